@@ -1,0 +1,40 @@
+#include "cli/command_line.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <string_view>
+
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "pipeline/version.hpp"
+#include "support/error.hpp"
+
+namespace jackdaw {
+
+ExitStatus runCommandLine(int argc, char** argv) {
+    CLI::App app("Jackdaw writes tests for C.", "jackdaw");
+    app.set_version_flag("--version", fmt::format("jackdaw {}", version()));
+    app.require_subcommand(1);
+
+    char** const end = argv + argc;
+    char** const dashes = std::find(argv, end, std::string_view("--"));
+    CommandLine line{app, {std::min(dashes + 1, end), end}};
+
+    try {
+        app.parse(static_cast<int>(dashes - argv), argv);
+        return line.status;
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? ExitStatus::Done : ExitStatus::BadInput;
+    } catch (const InputError& error) {
+        fmt::print(stderr, "{}\n", error.what());
+        return ExitStatus::BadInput;
+    } catch (const std::exception& error) {
+        fmt::print(stderr,
+                   "jackdaw: internal error: {}\n  this is Jackdaw's fault; please report it\n",
+                   error.what());
+        return ExitStatus::OwnFault;
+    }
+}
+
+} // namespace jackdaw

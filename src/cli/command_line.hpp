@@ -1,0 +1,10 @@
+#pragma once
+
+#include "pipeline/exit_status.hpp"
+
+namespace jackdaw {
+
+/// Parses the arguments, runs the command and prints any error.
+[[nodiscard]] ExitStatus runCommandLine(int argc, char** argv);
+
+} // namespace jackdaw

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <CLI/CLI.hpp>
+
+#include "pipeline/exit_status.hpp"
+
+namespace jackdaw {
+
+/// What the commands share. Each adds itself to `app`, and its callback sets `status`.
+struct CommandLine {
+    CLI::App& app;
+    std::vector<std::string> compilerFlags; ///< The words after `--`.
+    ExitStatus status = ExitStatus::Done;
+};
+
+} // namespace jackdaw

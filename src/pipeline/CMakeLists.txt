@@ -1,0 +1,4 @@
+jackdaw_folder(pipeline USES
+  system
+)
+target_compile_definitions(jackdaw_pipeline PRIVATE JACKDAW_VERSION="${PROJECT_VERSION}")

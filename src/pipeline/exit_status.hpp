@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+namespace jackdaw {
+
+enum class ExitStatus : std::uint8_t {
+    Done = 0,
+    GateMissed = 1, ///< Also when a kept test fails.
+    BadInput = 2,
+    OwnFault = 3,
+};
+
+} // namespace jackdaw

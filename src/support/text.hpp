@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace jackdaw {
+
+/// `text` without white space at either end.
+[[nodiscard]] std::string_view trimmed(std::string_view text);
+
+/// `text` with its ASCII letters in lower case.
+[[nodiscard]] std::string lowerCase(std::string_view text);
+
+/// The parts between separators, empty ones included.
+[[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// "1 test", "2 tests". `plural` is needed only where adding an "s" is wrong.
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun,
+                                  std::string_view plural = {});
+
+/// The way out for a misspelt name: the closest of `known`, or a list of the first few.
+[[nodiscard]] std::string suggestion(std::string_view name, std::span<const std::string> known);
+
+} // namespace jackdaw

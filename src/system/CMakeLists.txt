@@ -1,0 +1,2 @@
+jackdaw_folder(system USES support LIBRARIES Threads::Threads)
+target_link_libraries(jackdaw_system PUBLIC nlohmann_json::nlohmann_json)

@@ -1,0 +1,74 @@
+#include "system/files.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "support/error.hpp"
+
+namespace jackdaw {
+
+std::string readFile(const fs::path& path) {
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored)) {
+        throw InputError({path.string()}, "this is a folder", "name a file");
+    }
+    std::ifstream file(path, std::ios::binary);
+    if (!file) {
+        throw InputError({path.string()}, fmt::format("cannot be read: {}", std::strerror(errno)),
+                         "check the name and the folder that you run Jackdaw in");
+    }
+    std::ostringstream bytes;
+    bytes << file.rdbuf();
+    return std::move(bytes).str();
+}
+
+void writeFile(const fs::path& path, std::string_view bytes) {
+    std::error_code error;
+    fs::create_directories(fs::absolute(path).parent_path(), error);
+    const fs::path partial = fmt::format("{}.{}.partial", path.string(), gettid());
+    std::ofstream file(partial, std::ios::binary);
+    file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    file.close();
+    if (file) {
+        fs::rename(partial, path, error);
+    } else if (!error) {
+        error.assign(errno, std::generic_category());
+    }
+    if (error) {
+        const std::string cause = error.message();
+        fs::remove(partial, error);
+        throw InputError({path.string()}, "cannot be written: " + cause,
+                         "check the folder's permissions and free space");
+    }
+}
+
+fs::path cacheDirectory() {
+    if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache != '\0') {
+        return fs::absolute(cache) / "jackdaw";
+    }
+    const char* home = std::getenv("HOME");
+    return (home == nullptr ? fs::temp_directory_path() : fs::path(home) / ".cache") / "jackdaw";
+}
+
+TemporaryDirectory::TemporaryDirectory() {
+    std::string name = (fs::temp_directory_path() / "jackdaw-XXXXXX").string();
+    if (mkdtemp(name.data()) == nullptr) {
+        throw InputError({name}, fmt::format("cannot be created: {}", std::strerror(errno)),
+                         "set TMPDIR to a folder that you may write to");
+    }
+    path_ = fs::canonical(name);
+}
+
+TemporaryDirectory::~TemporaryDirectory() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+} // namespace jackdaw

@@ -1,0 +1,163 @@
+#include "system/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <system_error>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "system/files.hpp"
+
+namespace jackdaw {
+namespace {
+
+std::vector<char*> nullTerminated(std::vector<std::string>& words) {
+    std::vector<char*> pointers;
+    pointers.reserve(words.size() + 1);
+    for (std::string& word : words) {
+        pointers.push_back(word.data());
+    }
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+std::vector<std::string> environmentWith(std::vector<std::string> settings) {
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view inherited = *entry;
+        const std::string_view name = inherited.substr(0, inherited.find('=') + 1);
+        if (std::ranges::none_of(settings, [&](auto& set) { return set.starts_with(name); })) {
+            settings.emplace_back(inherited);
+        }
+    }
+    return settings;
+}
+
+/// Runs in the child of a vfork, so it makes system calls only.
+[[noreturn]] void becomeProgram(const char* program, char** arguments, char** environment,
+                                const char* directory,
+                                const std::vector<std::pair<int, int>>& descriptors) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // A source may have the number that another pair wants, so all move out of the way first.
+    constexpr int aside = 900;
+    int next = aside;
+    for (const auto& pair : descriptors) {
+        dup3(pair.first, next++, O_CLOEXEC);
+    }
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    next = aside;
+    for (const auto& pair : descriptors) {
+        dup2(next++, pair.second);
+    }
+    if (*directory == '\0' || chdir(directory) == 0) {
+        execve(program, arguments, environment);
+    }
+    _exit(127);
+}
+
+/// An anonymous file, which unlike a pipe never blocks its writer.
+class Capture {
+public:
+    Capture() = default;
+    ~Capture() { close(descriptor_); }
+    Capture(const Capture&) = delete;
+    Capture& operator=(const Capture&) = delete;
+
+    [[nodiscard]] int descriptor() const { return descriptor_; }
+    [[nodiscard]] std::string text() const {
+        return readFile("/proc/self/fd/" + std::to_string(descriptor_));
+    }
+
+private:
+    int descriptor_ = memfd_create("output", MFD_CLOEXEC);
+};
+
+double secondsOf(const timeval& time) {
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) * 1e-6;
+}
+
+} // namespace
+
+fs::path findProgram(const std::string& name) {
+    if (name.find('/') != std::string::npos) {
+        return access(name.c_str(), X_OK) == 0 ? fs::absolute(name) : fs::path();
+    }
+    const char* path = std::getenv("PATH");
+    for (const std::string_view folder : split(path == nullptr ? "/usr/bin:/bin" : path, ':')) {
+        const fs::path candidate = fs::path(folder) / name;
+        if (access(candidate.c_str(), X_OK) == 0 && !fs::is_directory(candidate)) {
+            return fs::absolute(candidate);
+        }
+    }
+    return {};
+}
+
+Process::Process(const Command& command, const std::vector<std::pair<int, int>>& descriptors) {
+    const fs::path program = findProgram(command.words.front());
+    if (program.empty()) {
+        throw InputError({command.words.front()}, "this program was not found",
+                         "install it, or add its folder to PATH");
+    }
+    std::vector<std::string> words = command.words;
+    std::vector<std::string> settings = environmentWith(command.environment);
+    std::vector<char*> arguments = nullTerminated(words);
+    std::vector<char*> environment = nullTerminated(settings);
+    // posix_spawn cannot tie the child's life to ours, and fork would copy large page tables.
+    const pid_t id = vfork(); // NOLINT(bugprone-unsafe-functions)
+    if (id == 0) {
+        becomeProgram(program.c_str(), arguments.data(), environment.data(),
+                      command.directory.c_str(), descriptors);
+    }
+    if (id < 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot start a process");
+    }
+    id_ = id;
+}
+
+Process::~Process() {
+    if (id_ > 0) {
+        kill(-id_, SIGKILL);
+        waitpid(id_, nullptr, 0);
+    }
+}
+
+CommandResult Process::wait(double limitSeconds) {
+    pollfd end{static_cast<int>(syscall(SYS_pidfd_open, id_, 0)), POLLIN, 0};
+    const int milliseconds = limitSeconds > 0 ? static_cast<int>(limitSeconds * 1000) + 1 : -1;
+    int ready = 0;
+    do {
+        ready = poll(&end, 1, milliseconds);
+    } while (ready < 0 && errno == EINTR);
+    close(end.fd);
+    kill(-id_, SIGKILL);
+    int status = 0;
+    rusage usage{};
+    wait4(std::exchange(id_, -1), &status, 0, &usage);
+    return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+            .timedOut = ready == 0,
+            .cpuSeconds = secondsOf(usage.ru_utime) + secondsOf(usage.ru_stime)};
+}
+
+CommandResult run(const Command& command) {
+    const Capture output;
+    const Capture errors;
+    Process process(command,
+                    {{output.descriptor(), STDOUT_FILENO}, {errors.descriptor(), STDERR_FILENO}});
+    CommandResult result = process.wait(command.limitSeconds);
+    result.output = output.text();
+    result.errors = errors.text();
+    return result;
+}
+
+} // namespace jackdaw

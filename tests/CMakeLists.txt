@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Tests spend their time in the product, so their own code is not worth optimising.
+add_compile_options(-O0)
+
+add_library(test_harness STATIC harness/workspace.cpp)
+target_include_directories(test_harness PUBLIC .)
+target_link_libraries(test_harness PUBLIC jackdaw_system GTest::gmock GTest::gtest_main rapidcheck)
+target_compile_definitions(test_harness PRIVATE JACKDAW_PROGRAM="$<TARGET_FILE:jackdaw>"
+                                                JACKDAW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(test_harness PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
+
+# tests/<name> becomes the program test_<name>, linked with src/<name> where that exists.
+add_custom_target(tests DEPENDS jackdaw)
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
+foreach(name IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS "${name}/*_test.cpp")
+  if(sources)
+    add_executable(test_${name} ${sources})
+    target_link_libraries(test_${name} PRIVATE test_harness $<TARGET_NAME_IF_EXISTS:jackdaw_${name}>)
+    target_precompile_headers(test_${name} REUSE_FROM test_harness)
+    gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                         PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
+    add_dependencies(tests test_${name})
+  endif()
+endforeach()
