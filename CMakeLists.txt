@@ -13,6 +13,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
+include(cmake/Clang.cmake)
 include(cmake/Folders.cmake)
 jackdaw_add_subdirectories(src)
 

@@ -1,0 +1,8 @@
+jackdaw_folder(frontend USES project LIBRARIES clang_libraries PRECOMPILE
+  <clang/AST/ASTContext.h>
+  <clang/AST/Attr.h>
+  <clang/AST/Expr.h>
+  <clang/AST/RecordLayout.h>
+  <clang/Lex/Preprocessor.h>
+  <fmt/format.h>
+)

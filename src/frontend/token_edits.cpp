@@ -1,0 +1,141 @@
+#include "frontend/token_edits.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "support/c_text.hpp"
+
+namespace jackdaw::frontend {
+namespace {
+
+class PragmaWatcher : public clang::PPCallbacks {
+public:
+    PragmaWatcher(clang::Preprocessor& preprocessor, std::function<void(llvm::StringRef)> keep)
+        : preprocessor_(preprocessor), keep_(std::move(keep)) {}
+
+    void PragmaDirective(clang::SourceLocation /*location*/,
+                         clang::PragmaIntroducerKind introducer) override {
+        if (introducer == clang::PIK___pragma) {
+            return;
+        }
+        // The lexer stands after `#pragma`, or at the start of the text of a `_Pragma`.
+        const auto* lexer = static_cast<const clang::Lexer*>(preprocessor_.getCurrentLexer());
+        const llvm::StringRef rest(lexer->getBufferLocation(),
+                                   lexer->getBuffer().end() - lexer->getBufferLocation());
+        const llvm::StringRef line = rest.split('\n').first.split("/*").first.trim();
+        for (const char* name : {"pack", "weak", "redefine_extname", "ms_struct"}) {
+            if (line.starts_with(name)) {
+                keep_(line);
+            }
+        }
+    }
+
+private:
+    clang::Preprocessor& preprocessor_;
+    std::function<void(llvm::StringRef)> keep_;
+};
+
+} // namespace
+
+void TokenEdits::record(clang::Preprocessor& preprocessor) {
+    preprocessor_ = &preprocessor;
+    preprocessor.setTokenWatcher([this](const clang::Token& token) {
+        if (!token.isAnnotation() && token.isNot(clang::tok::eof)) {
+            indexes_[token.getLocation()] = tokens_.size();
+            tokens_.push_back(token);
+        }
+    });
+    preprocessor.addPPCallbacks(std::make_unique<PragmaWatcher>(
+        preprocessor, [this](llvm::StringRef line) { pragmas_.emplace(tokens_.size(), line); }));
+}
+
+std::size_t TokenEdits::indexOf(clang::SourceLocation token) const {
+    const auto found = indexes_.find(token);
+    if (found == indexes_.end()) {
+        throw std::logic_error("no token at " +
+                               token.printToString(preprocessor_->getSourceManager()));
+    }
+    return found->second;
+}
+
+void TokenEdits::wrap(clang::SourceRange range, std::string before, std::string after) {
+    const std::size_t first = indexOf(range.getBegin());
+    const std::size_t last = indexOf(range.getEnd());
+    ++wraps_;
+    edits_[first].opening.push_back({last - first, wraps_, std::move(before)});
+    edits_[last].closing.push_back({last - first, wraps_, std::move(after)});
+}
+
+void TokenEdits::replace(clang::SourceLocation token, std::string text) {
+    Edit& edit = edits_[indexOf(token)];
+    edit.replacement = std::move(text);
+    edit.replaced = true;
+}
+
+void TokenEdits::append(clang::SourceLocation token, const std::string& text) {
+    edits_[indexOf(token)].appended += " " + text;
+}
+
+std::string TokenEdits::spelling(clang::SourceRange range) const {
+    std::string text;
+    for (std::size_t i = indexOf(range.getBegin()), last = indexOf(range.getEnd()); i <= last;
+         ++i) {
+        text += (text.empty() ? "" : " ") + preprocessor_->getSpelling(tokens_[i]);
+    }
+    return text;
+}
+
+std::string TokenEdits::edited(std::size_t index) const {
+    const auto found = edits_.find(index);
+    if (found == edits_.end()) {
+        return preprocessor_->getSpelling(tokens_[index]);
+    }
+    Edit edit = found->second;
+    const auto isOuter = [](const Wrap& a, const Wrap& b) {
+        return a.span != b.span ? a.span > b.span : a.order < b.order;
+    };
+    std::sort(edit.opening.begin(), edit.opening.end(), isOuter);
+    std::sort(edit.closing.rbegin(), edit.closing.rend(), isOuter);
+    std::string text;
+    for (const Wrap& opening : edit.opening) {
+        text += opening.text + " ";
+    }
+    text += edit.replaced ? edit.replacement : preprocessor_->getSpelling(tokens_[index]);
+    for (const Wrap& closing : edit.closing) {
+        text += " " + closing.text;
+    }
+    return text + edit.appended;
+}
+
+std::string TokenEdits::text() const {
+    const clang::SourceManager& sources = preprocessor_->getSourceManager();
+    std::string text;
+    const char* file = nullptr;
+    unsigned line = 0;
+    auto pragma = pragmas_.begin();
+    for (std::size_t i = 0; i < tokens_.size(); ++i) {
+        for (; pragma != pragmas_.end() && pragma->first <= i; ++pragma) {
+            text += "\n#pragma " + pragma->second;
+            file = nullptr;
+        }
+        const auto where =
+            sources.getPresumedLoc(sources.getExpansionLoc(tokens_[i].getLocation()), false);
+        if (where.getFilename() != file) {
+            text += fmt::format("\n#line {} {}\n", where.getLine(), cString(where.getFilename()));
+        } else if (where.getLine() == line + 1) {
+            text += '\n';
+        } else if (where.getLine() != line) {
+            text += fmt::format("\n#line {}\n", where.getLine());
+        }
+        file = where.getFilename();
+        line = where.getLine();
+        text += edited(i);
+        text += ' ';
+    }
+    return text + "\n";
+}
+
+} // namespace jackdaw::frontend

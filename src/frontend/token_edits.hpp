@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include <clang/Lex/Preprocessor.h>
+
+namespace jackdaw::frontend {
+
+/// The tokens of a file after macro expansion, with edits keyed by token. Code inside macros can
+/// so be edited at each use. Edits of different passes compose, since they nest by their ranges.
+class TokenEdits {
+public:
+    /// Starts to collect the tokens, and the pragmas that change their meaning.
+    void record(clang::Preprocessor& preprocessor);
+
+    /// Puts text around a range. Of two wraps of one range, the earlier one is the outer.
+    void wrap(clang::SourceRange range, std::string before, std::string after);
+
+    /// Puts text in a token's place, inside any wraps.
+    void replace(clang::SourceLocation token, std::string text);
+
+    /// Puts text after a token and after the wraps that end there.
+    void append(clang::SourceLocation token, const std::string& text);
+
+    /// The range's tokens without edits, with a space between each two.
+    [[nodiscard]] std::string spelling(clang::SourceRange range) const;
+
+    /// The edited file as C without macros. Line markers keep the original places.
+    [[nodiscard]] std::string text() const;
+
+private:
+    struct Wrap {
+        std::size_t span;
+        std::size_t order;
+        std::string text;
+    };
+    struct Edit {
+        std::vector<Wrap> opening;
+        std::vector<Wrap> closing;
+        std::string replacement;
+        bool replaced = false;
+        std::string appended;
+    };
+
+    [[nodiscard]] std::size_t indexOf(clang::SourceLocation token) const;
+    [[nodiscard]] std::string edited(std::size_t index) const;
+
+    clang::Preprocessor* preprocessor_ = nullptr;
+    std::vector<clang::Token> tokens_;
+    llvm::DenseMap<clang::SourceLocation, std::size_t> indexes_;
+    std::multimap<std::size_t, std::string> pragmas_; ///< By the token that follows.
+    std::map<std::size_t, Edit> edits_;
+    std::size_t wraps_ = 0;
+};
+
+} // namespace jackdaw::frontend

@@ -1,0 +1,1 @@
+jackdaw_folder(model USES support)

@@ -1,0 +1,3 @@
+jackdaw_folder(project USES model system LIBRARIES
+  clang_libraries
+)

@@ -1,0 +1,77 @@
+#include "project/project.hpp"
+
+#include <algorithm>
+
+#include "project/compile_database.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "system/files.hpp"
+
+namespace jackdaw {
+namespace {
+
+void requireCFile(const fs::path& file) {
+    (void)readFile(file);
+    const std::string extension = lowerCase(file.extension().string());
+    if (extension == ".cpp" || extension == ".cc" || extension == ".cxx" || extension == ".hpp" ||
+        extension == ".c++") {
+        throw InputError({file.string()}, "this is C++, and Jackdaw tests C", "name a .c file");
+    }
+    if (extension != ".c") {
+        throw InputError({file.string()}, "this is not a C source file",
+                         extension == ".json" ? "pass a compile database with -p"
+                                              : "name a .c file");
+    }
+}
+
+const SourceFile* findSource(const std::vector<SourceFile>& sources, const fs::path& path) {
+    const auto found = std::ranges::find(sources, path, &SourceFile::path);
+    return found == sources.end() ? nullptr : &*found;
+}
+
+void append(std::vector<std::string>& words, const std::vector<std::string>& more) {
+    words.insert(words.end(), more.begin(), more.end());
+}
+
+} // namespace
+
+Project loadProject(const ProjectOptions& options) {
+    const SourceFile given = sourceFileFrom({}, fs::current_path(), options.flags);
+    Project project;
+    if (!options.database.empty()) {
+        for (SourceFile& source : readCompileDatabase(options.database)) {
+            if (findSource(project.sources, source.path) == nullptr) {
+                append(source.flags, given.flags);
+                append(source.targetFlags, given.targetFlags);
+                append(source.droppedFlags, given.droppedFlags);
+                project.sources.push_back(std::move(source));
+            }
+        }
+    }
+    for (const std::string& file : options.files) {
+        requireCFile(file);
+        const fs::path path = fs::canonical(file);
+        if (findSource(project.sources, path) == nullptr) {
+            if (!options.database.empty()) {
+                throw InputError(
+                    {file}, "this file is not in " + options.database,
+                    "record the database again, or give the flags after -- without -p");
+            }
+            project.sources.push_back(given);
+            project.sources.back().path = path;
+        }
+        if (findSource(project.units, path) == nullptr) {
+            project.units.push_back(*findSource(project.sources, path));
+        }
+    }
+    if (options.files.empty()) {
+        project.units = project.sources;
+    }
+    if (project.units.empty()) {
+        throw InputError({options.database}, "there is no C file to work on",
+                         "name a .c file, or pass -p with a compile_commands.json that lists some");
+    }
+    return project;
+}
+
+} // namespace jackdaw

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace jackdaw {
+
+/// A C file, and how its project compiles it.
+struct SourceFile {
+    std::filesystem::path path; ///< Absolute.
+    std::string compiler;       ///< Empty for a lone file.
+    /// Flags that change what the code means on any machine. Each is one word, with any path in
+    /// it absolute, and both gcc and clang take it.
+    std::vector<std::string> flags;
+    std::vector<std::string> targetFlags;  ///< Those that choose a processor or an ABI.
+    std::vector<std::string> droppedFlags; ///< Those that might matter, but are not passed on.
+};
+
+/// Sorts a compiler's `arguments` through an allow-list. Paths start from `directory`.
+[[nodiscard]] SourceFile sourceFileFrom(const std::filesystem::path& file,
+                                        const std::filesystem::path& directory,
+                                        const std::vector<std::string>& arguments);
+
+/// A flag such as `-I/usr/include`, taken apart.
+struct PathFlag {
+    std::string option;
+    std::filesystem::path path;
+};
+
+[[nodiscard]] std::optional<PathFlag> asPathFlag(const std::string& flag);
+
+/// How to name a file to the user: from the working folder, when it lies below it.
+[[nodiscard]] std::string displayName(const std::filesystem::path& path);
+
+} // namespace jackdaw
