@@ -14,6 +14,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 include(cmake/Clang.cmake)
+include(cmake/Embed.cmake)
 include(cmake/Folders.cmake)
 jackdaw_add_subdirectories(src)
 
