@@ -1,4 +1,5 @@
 jackdaw_folder(pipeline USES
+  project
   system
 )
 target_compile_definitions(jackdaw_pipeline PRIVATE JACKDAW_VERSION="${PROJECT_VERSION}")
