@@ -1,0 +1,111 @@
+#include "frontend/mutants/function_tree.hpp"
+
+#include "frontend/walk.hpp"
+
+namespace jackdaw::frontend::mutants {
+
+using namespace clang;
+
+namespace {
+
+const Expr* conditionOfStatement(const Stmt* node) {
+    if (const auto* branch = dyn_cast_or_null<IfStmt>(node)) {
+        return branch->getCond();
+    }
+    if (const auto* loop = dyn_cast_or_null<WhileStmt>(node)) {
+        return loop->getCond();
+    }
+    if (const auto* loop = dyn_cast_or_null<DoStmt>(node)) {
+        return loop->getCond();
+    }
+    if (const auto* loop = dyn_cast_or_null<ForStmt>(node)) {
+        return loop->getCond();
+    }
+    const auto* choice = dyn_cast_or_null<ConditionalOperator>(node);
+    return choice == nullptr ? nullptr : choice->getCond();
+}
+
+} // namespace
+
+FunctionTree::FunctionTree(const FunctionDecl& declaration) : function(declaration) {
+    forEachEvaluated(function.getBody(), [&](const Stmt& node) {
+        nodes_.push_back(&node);
+        const auto* list = dyn_cast<InitListExpr>(&node);
+        const Stmt* form = list && !list->isSemanticForm() ? list->getSemanticForm() : &node;
+        for (const Stmt* child : form->children()) {
+            parents_[child] = &node;
+        }
+        const auto* cast = dyn_cast_or_null<ImplicitCastExpr>(parentOf(node));
+        const bool copied = cast != nullptr && cast->getCastKind() == CK_LValueToRValue;
+        if ((isa<CompoundLiteralExpr>(node) && !copied) ||
+            node.getStmtClass() == Stmt::MaterializeTemporaryExprClass) {
+            for (const Stmt* up = &node; isa_and_nonnull<Expr, ReturnStmt>(up);
+                 up = parentOf(*up)) {
+                withTemporary_.insert(up);
+            }
+        }
+    });
+}
+
+const Stmt* FunctionTree::writtenParentOf(const Stmt& node) const {
+    const Stmt* parent = parentOf(node);
+    while (isa_and_nonnull<ImplicitCastExpr>(parent)) {
+        parent = parentOf(*parent);
+    }
+    return parent;
+}
+
+const Stmt* FunctionTree::userOf(const Stmt& node) const {
+    const Stmt* parent = writtenParentOf(node);
+    while (isa_and_nonnull<ParenExpr>(parent)) {
+        parent = writtenParentOf(*parent);
+    }
+    return parent;
+}
+
+bool FunctionTree::isStatement(const Stmt& node) const {
+    const Stmt* parent = parentOf(node);
+    if (const auto* block = dyn_cast_or_null<CompoundStmt>(parent)) {
+        return !isa_and_nonnull<StmtExpr>(parentOf(*block)) || block->getStmtExprResult() != &node;
+    }
+    if (const auto* loop = dyn_cast_or_null<ForStmt>(parent)) {
+        return loop->getBody() == &node;
+    }
+    if (isa_and_nonnull<LabelStmt, SwitchCase>(parent)) {
+        return isStatement(*parent);
+    }
+    return isa_and_nonnull<IfStmt, WhileStmt, DoStmt>(parent) &&
+           conditionOfStatement(parent) != &node;
+}
+
+bool FunctionTree::isCondition(const Expr& node) const {
+    const Expr* condition = conditionOfStatement(userOf(node));
+    return condition != nullptr && condition->IgnoreParenImpCasts() == node.IgnoreParenImpCasts();
+}
+
+bool FunctionTree::isTruthValue(const Expr& node) const {
+    const auto* binary = dyn_cast_or_null<BinaryOperator>(userOf(node));
+    const auto* unary = dyn_cast_or_null<UnaryOperator>(userOf(node));
+    return isCondition(node) || (binary != nullptr && binary->isLogicalOp()) ||
+           (unary != nullptr && unary->getOpcode() == UO_LNot);
+}
+
+std::string numberTypeName(QualType type) {
+    if (const auto* enumeration = type->getAs<EnumType>()) {
+        // C++ does not turn a number back into an enum.
+        const EnumDecl& declaration = *enumeration->getDecl();
+        type = declaration.getLangOpts().CPlusPlus ? QualType() : declaration.getIntegerType();
+    }
+    const auto* builtin = type.isNull() ? nullptr : type->getAs<BuiltinType>();
+    if (builtin == nullptr) {
+        return {};
+    }
+    const BuiltinType::Kind kind = builtin->getKind();
+    const bool standard =
+        (builtin->isInteger() && kind != BuiltinType::Int128 && kind != BuiltinType::UInt128) ||
+        kind == BuiltinType::Float || kind == BuiltinType::Double ||
+        kind == BuiltinType::LongDouble;
+    return standard ? builtin->getName(PrintingPolicy(LangOptions())).str() : "";
+}
+
+} // namespace jackdaw::frontend::mutants

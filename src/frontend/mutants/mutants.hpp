@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "frontend/parse.hpp"
+#include "model/mutant.hpp"
+
+namespace jackdaw::frontend {
+
+/// Adds all mutants of `functions` to `file.edits`, inside any earlier wraps. Call it once a file.
+///
+/// The edited C needs three macros. Their arguments are `unsigned`, and need not be constants:
+/// sites of one kind share a static function, which is put before the first of `functions`.
+///   __JD_SITE(site)                 When false, only the original operation runs.
+///   __JD_INFECTS(mutant, distance)  A statement, run under that guard for each mutant of the site.
+///                                   The double is positive when the mutant would change nothing
+///                                   here. It is 0 otherwise, and also where that is not known
+///                                   beforehand: for deletions, and for `&&` against `||`.
+///   __JD_ACTIVE(mutant)             Asked after that: whether the mutant is switched on.
+[[nodiscard]] std::vector<Mutant> addMutants(ParsedFile& file,
+                                             std::span<const clang::FunctionDecl* const> functions);
+
+} // namespace jackdaw::frontend

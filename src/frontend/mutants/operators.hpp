@@ -1,0 +1,33 @@
+#pragma once
+
+#include "frontend/mutants/sites.hpp"
+
+namespace jackdaw::frontend::mutants {
+
+/// Looks at one node and, if it applies, adds a site and edits the node. An operand's text stays
+/// where it is, and is evaluated as often, and in the same order, as before.
+using MutationOperator = void(Sites& sites, const FunctionTree& tree, const clang::Stmt& node);
+
+MutationOperator deleteEffect, deleteJump, changeReturnValue;           // statements.cpp
+MutationOperator negateCondition, swapEquality, swapOrder, swapLogical; // conditions.cpp
+MutationOperator swapArithmetic, swapIncrement, dropSign;               // arithmetic.cpp
+MutationOperator changeConstant; ///< The only one that is shown constant expressions.
+
+/// An operator swapped for another, with parentheses where the new one would bind differently.
+[[nodiscard]] TokenChange swappedOperator(const FunctionTree& tree,
+                                          const clang::BinaryOperator& node,
+                                          clang::BinaryOperatorKind other);
+
+/// An integer constant plus `step`, which is 1 or -1.
+[[nodiscard]] TokenChange steppedConstant(const ParsedFile& file, const clang::Expr& constant,
+                                          int step);
+
+/// The constant operand of an integer `<`, `<=`, `>` or `>=`, which `swapOrder` mutates.
+[[nodiscard]] const clang::Expr* boundOf(const clang::Stmt* node, const clang::ASTContext& context);
+
+/// Makes `left OP right` into a block that runs `left` into the variable declared by `first`,
+/// `right` into that of `second`, and then gives `result`. Both end where their value starts.
+void bindOperands(Sites& sites, const clang::BinaryOperator& node, const std::string& first,
+                  const std::string& second, const std::string& result);
+
+} // namespace jackdaw::frontend::mutants

@@ -1,0 +1,1 @@
+jackdaw_folder(mutate USES frontend)
