@@ -16,4 +16,6 @@ struct CommandLine {
     ExitStatus status = ExitStatus::Done;
 };
 
+void addMineCommand(CommandLine& line);
+
 } // namespace jackdaw

@@ -1,4 +1,5 @@
 jackdaw_folder(pipeline USES
+  mining
   project
   system
 )

@@ -1,0 +1,106 @@
+#include "mining/event_collector.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace jackdaw::mining {
+namespace {
+
+Parameter& parameterNamed(std::vector<Parameter>& parameters, const std::string& name,
+                          std::size_t from = 0) {
+    const auto found = std::ranges::find(parameters.begin() + static_cast<std::ptrdiff_t>(from),
+                                         parameters.end(), name, &Parameter::name);
+    return found != parameters.end() ? *found : parameters.emplace_back(Parameter{name});
+}
+
+} // namespace
+
+void EventCollector::add(const Record& record) {
+    freeText_ = record.freeText;
+    const std::uint32_t kind = freeText_ ? miner_.add(record.name) : activities_.add(record.name);
+    const bool sameCase = !events_.empty() && cases_[events_.back().caseId] == record.caseId;
+    events_.push_back({sameCase ? events_.back().caseId : cases_.add(record.caseId), kind,
+                       record.time, record.probability});
+    for (const auto& [name, value] : record.fields) {
+        columns_.resize(std::max<std::size_t>(columns_.size(), kind + 1));
+        parameterNamed(columns_[kind], name).observe(value);
+    }
+}
+
+void EventCollector::sortEvents(const Calendar& calendar) {
+    std::vector<std::size_t> next(cases_.size() + 1);
+    for (Event& event : events_) {
+        event.time = {calendar.instant(event.time)};
+        ++next[event.caseId + 1];
+    }
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    std::vector<Event> sorted(events_.size());
+    for (const Event& event : events_) {
+        sorted[next[event.caseId]++] = event;
+    }
+    const auto timeOf = [](const Event& event) { return event.time.time; };
+    for (std::size_t id = 0, begin = 0; id < cases_.size(); begin = next[id++]) {
+        const auto events = std::span(sorted).subspan(begin, next[id] - begin);
+        if (!std::ranges::is_sorted(events, {}, timeOf)) {
+            std::ranges::stable_sort(events, {}, timeOf);
+        }
+    }
+    events_ = std::move(sorted);
+}
+
+std::vector<Operation> EventCollector::operations(std::vector<std::uint32_t>& ofKind) {
+    std::vector<Operation> operations;
+    if (freeText_) {
+        Templates templates = miner_.templates();
+        ofKind = std::move(templates.ofShape);
+        for (Template& kind : templates.all) {
+            operations.push_back({std::move(kind.text), std::move(kind.parameters)});
+        }
+    } else {
+        ofKind.resize(activities_.size());
+        std::iota(ofKind.begin(), ofKind.end(), 0);
+        for (const std::string& name : activities_.all()) {
+            operations.push_back({name});
+        }
+    }
+    std::vector<std::size_t> inText(operations.size());
+    std::ranges::transform(operations, inText.begin(), [](auto& o) { return o.parameters.size(); });
+    for (std::size_t kind = 0; kind < columns_.size(); ++kind) {
+        for (const Parameter& column : columns_[kind]) {
+            parameterNamed(operations[ofKind[kind]].parameters, column.name, inText[ofKind[kind]])
+                .merge(column);
+        }
+    }
+    return operations;
+}
+
+EventLog EventCollector::finish(const Calendar& calendar, Nanoseconds gap) && {
+    sortEvents(calendar);
+    std::vector<std::size_t> starts;
+    for (std::size_t i = 0; i < events_.size(); ++i) {
+        if (i == 0 || events_[i].caseId != events_[i - 1].caseId ||
+            (gap > 0 && events_[i].time.time - gap > events_[i - 1].time.time)) {
+            starts.push_back(i);
+        }
+    }
+    starts.push_back(events_.size());
+
+    std::vector<std::uint32_t> ofKind;
+    std::vector<Operation> known = operations(ofKind);
+    std::vector<ItemId> itemOf(known.size(), UINT32_MAX);
+    EventLog log;
+    for (std::size_t use = 0; use + 1 < starts.size(); ++use) {
+        for (std::size_t i = starts[use]; i < starts[use + 1]; ++i) {
+            const std::uint32_t operation = ofKind[events_[i].kind];
+            if (itemOf[operation] == UINT32_MAX) {
+                itemOf[operation] = log.operations.size();
+                log.operations.push_back(std::move(known[operation]));
+            }
+            log.uses.add({itemOf[operation], false, events_[i].probability});
+        }
+        log.uses.endUse();
+    }
+    return log;
+}
+
+} // namespace jackdaw::mining

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "mining/event_log.hpp"
+#include "mining/names.hpp"
+#include "mining/read/log_source.hpp"
+#include "mining/templates/template_miner.hpp"
+
+namespace jackdaw::mining {
+
+/// Gathers records, and then groups them into uses.
+class EventCollector {
+public:
+    /// `miner` may have seen other lines of the log, which makes for better templates.
+    explicit EventCollector(TemplateMiner miner) : miner_(std::move(miner)) {}
+
+    void add(const Record& record);
+
+    /// A pause longer than `gap` starts a new use, unless that is zero.
+    [[nodiscard]] EventLog finish(const Calendar& calendar, Nanoseconds gap) &&;
+
+private:
+    struct Event {
+        std::uint32_t caseId;
+        std::uint32_t kind; ///< An activity, or a message's shape.
+        Stamp time;
+        double probability;
+    };
+
+    void sortEvents(const Calendar& calendar);
+    [[nodiscard]] std::vector<Operation> operations(std::vector<std::uint32_t>& ofKind);
+
+    TemplateMiner miner_;
+    bool freeText_ = false;
+    Names activities_;
+    Names cases_;
+    std::vector<std::vector<Parameter>> columns_; ///< For each kind.
+    std::vector<Event> events_;
+};
+
+} // namespace jackdaw::mining

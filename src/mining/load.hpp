@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mining/cleaning/cleaner.hpp"
+#include "mining/event_log.hpp"
+#include "mining/read/log_source.hpp"
+
+namespace jackdaw::mining {
+
+/// A log, and how to turn it into uses.
+struct LogRequest {
+    fs::path path; ///< "-" for standard input.
+    ReadOptions read;
+    double gapSeconds = 0; ///< A longer pause starts a new use. Zero: none does.
+    fs::path useful;       ///< Lines marked as useful. Empty: nothing is dropped.
+};
+
+/// What the user must be told about a log that has been read.
+struct LoadReport {
+    std::string file;
+    Notes notes;
+    std::optional<CleaningReport> cleaning;
+};
+
+struct LoadedLog {
+    EventLog log;
+    LoadReport report;
+};
+
+/// Reads, cleans and groups a whole log. Throws InputError when it has no use.
+[[nodiscard]] LoadedLog loadLog(const LogRequest& request, bool withParameters);
+
+struct Window {
+    std::size_t size = 0; ///< In uses.
+    std::size_t step = 0; ///< Uses between two looks. Zero: no looks.
+};
+
+/// Like `loadLog` for the last window, in memory that does not grow with the log. `look` gets the
+/// windows before that one.
+[[nodiscard]] LoadedLog slideWindow(const LogRequest& request, Window window,
+                                    const std::function<void(const EventLog&)>& look);
+
+/// Streams the log's records, without those that cleaning drops.
+LoadReport readCleaned(LogSource& source, const fs::path& useful, Wanted wanted,
+                       const RecordSink& sink);
+
+} // namespace jackdaw::mining

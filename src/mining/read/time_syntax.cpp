@@ -1,0 +1,284 @@
+#include "mining/read/time_syntax.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <span>
+
+#include "mining/characters.hpp"
+
+namespace jackdaw::mining {
+namespace {
+
+constexpr std::array<std::string_view, 12> monthNames{
+    "january", "february", "march",     "april",   "may",      "june",
+    "july",    "august",   "september", "october", "november", "december"};
+constexpr std::array<std::string_view, 7> dayNames{"monday", "tuesday",  "wednesday", "thursday",
+                                                   "friday", "saturday", "sunday"};
+
+struct NamedZone {
+    std::string_view name;
+    int hours;
+};
+
+constexpr std::array<NamedZone, 15> namedZones{{{"Z", 0},
+                                                {"UTC", 0},
+                                                {"GMT", 0},
+                                                {"CET", 1},
+                                                {"CEST", 2},
+                                                {"EET", 2},
+                                                {"EEST", 3},
+                                                {"EST", -5},
+                                                {"EDT", -4},
+                                                {"CST", -6},
+                                                {"CDT", -5},
+                                                {"MST", -7},
+                                                {"MDT", -6},
+                                                {"PST", -8},
+                                                {"PDT", -7}}};
+
+/// A position in a text. A member that fails leaves it where it was.
+struct TimeCursor {
+    std::string_view text;
+    std::size_t at = 0;
+
+    [[nodiscard]] char peek(std::size_t ahead = 0) const {
+        return at + ahead < text.size() ? text[at + ahead] : '\0';
+    }
+
+    bool takeOneOf(std::string_view choices) {
+        const bool found = std::ranges::find(choices, peek()) != choices.end();
+        at += found ? 1 : 0;
+        return found;
+    }
+
+    void skipAny(std::string_view choices) {
+        while (takeOneOf(choices)) {
+        }
+    }
+
+    template <class Test> [[nodiscard]] std::size_t runOf(Test test) const {
+        std::size_t length = 0;
+        while (test(peek(length))) {
+            ++length;
+        }
+        return length;
+    }
+
+    int takeDigits(std::size_t count) {
+        int value = 0;
+        for (; count > 0; --count) {
+            value = value * 10 + (text[at++] - '0');
+        }
+        return value;
+    }
+
+    /// A whole run of digits, of a length within the bounds.
+    bool takeNumber(std::size_t fewest, std::size_t most, int& value) {
+        const std::size_t length = runOf(isDigit);
+        if (length < fewest || length > most) {
+            return false;
+        }
+        value = takeDigits(length);
+        return true;
+    }
+
+    /// One of `names` or its first three letters or more, counted from 1; otherwise zero.
+    int takeName(std::span<const std::string_view> names) {
+        const std::string_view word = text.substr(at, runOf(isLetter));
+        for (std::size_t i = 0; word.size() >= 3 && i < names.size(); ++i) {
+            if (std::ranges::equal(word, names[i].substr(0, word.size()),
+                                   [](char a, char b) { return (a | 0x20) == b; })) {
+                at += word.size();
+                return static_cast<int>(i) + 1;
+            }
+        }
+        return 0;
+    }
+
+    Nanoseconds takeFraction() {
+        Nanoseconds value = 0;
+        if ((peek() == '.' || peek() == ',') && isDigit(peek(1))) {
+            ++at;
+            for (Nanoseconds unit = oneSecond / 10; isDigit(peek()); unit /= 10) {
+                value += unit * takeDigits(1);
+            }
+        }
+        return value;
+    }
+};
+
+int fullYear(int year) {
+    return year >= 100 ? year : year + (year < 70 ? 2000 : 1900);
+}
+
+/// "Jun 14", "June 14, 2005" or "14/Jun/05".
+bool takeNamedDate(TimeCursor& cursor, WrittenTime& time) {
+    auto& [year, month, day] = time.date;
+    const bool dayFirst = cursor.takeNumber(1, 2, day);
+    cursor.skipAny(dayFirst ? " -/." : "");
+    month = cursor.takeName(monthNames);
+    cursor.skipAny(dayFirst ? "" : " -/.");
+    if (month == 0 || (!dayFirst && !cursor.takeNumber(1, 2, day))) {
+        return false;
+    }
+    TimeCursor ahead = cursor;
+    ahead.skipAny(" ,-/.");
+    const bool hasYear =
+        ahead.takeNumber(4, 4, year) || (ahead.takeNumber(2, 2, year) && ahead.peek() != ':');
+    year = hasYear ? fullYear(year) : 0;
+    cursor = hasYear ? ahead : cursor;
+    time.kind = hasYear ? WrittenTime::Date::YearFirst : WrittenTime::Date::NoYear;
+    return true;
+}
+
+bool takeNumericDate(TimeCursor& cursor, WrittenTime& time) {
+    using Date = WrittenTime::Date;
+    auto& [first, second, third] = time.date;
+    const std::size_t digits = cursor.runOf(isDigit);
+    if (digits == 8 || digits == 14 || (digits == 6 && cursor.peek(6) == ' ')) {
+        time.date = {fullYear(cursor.takeDigits(digits == 6 ? 2 : 4)), cursor.takeDigits(2),
+                     cursor.takeDigits(2)};
+        time.kind = Date::YearFirst;
+        return true;
+    }
+    if (digits == 3 || !cursor.takeNumber(1, 4, first)) {
+        return false;
+    }
+    const char separator = cursor.peek();
+    if (!cursor.takeOneOf("-/.") || !cursor.takeNumber(1, 2, second)) {
+        return false;
+    }
+    if (!cursor.takeOneOf({&separator, 1})) {
+        time.kind = Date::OpenNoYear;
+        return digits <= 2 && cursor.peek() == ' ';
+    }
+    if (!cursor.takeNumber(1, digits == 4 ? 2 : 4, third)) {
+        return false;
+    }
+    // Wherever dates have dots and end in a full year, the day comes first.
+    const bool dayFirst = separator == '.' && third > 99;
+    time.kind = digits == 4 || dayFirst ? Date::YearFirst : Date::Open;
+    if (dayFirst) {
+        std::swap(first, third);
+    }
+    return true;
+}
+
+/// Minutes east of Greenwich.
+int takeZone(TimeCursor& cursor) {
+    TimeCursor ahead = cursor;
+    const bool spaced = ahead.takeOneOf(" ");
+    const std::string_view word = ahead.text.substr(ahead.at, ahead.runOf(isLetter));
+    const auto named = std::ranges::find(namedZones, word, &NamedZone::name);
+    if (named != namedZones.end() && !isDigit(ahead.peek(word.size()))) {
+        ahead.at += word.size();
+        cursor = ahead;
+        if (named->hours != 0) {
+            return named->hours * 60;
+        }
+    }
+    const int sign = ahead.peek() == '-' ? -1 : 1;
+    if (!ahead.takeOneOf("+-")) {
+        return 0;
+    }
+    const std::size_t digits = ahead.runOf(isDigit);
+    if (digits != 4 && (digits != 2 || (spaced && ahead.peek(2) != ':'))) {
+        return 0;
+    }
+    const int hours = ahead.takeDigits(2);
+    int minutes = 0;
+    ahead.takeOneOf(isDigit(ahead.peek(1)) ? ":" : "");
+    ahead.takeNumber(2, 2, minutes);
+    if (hours > 14 || minutes > 59) {
+        return 0;
+    }
+    cursor = ahead;
+    return sign * (hours * 60 + minutes);
+}
+
+bool takeClock(TimeCursor& cursor, WrittenTime& time) {
+    int hour = 0;
+    int minute = 0;
+    int second = 0;
+    int milliseconds = 0;
+    const auto takePart = [&](std::size_t most, int& value) {
+        TimeCursor ahead = cursor;
+        const bool found = ahead.takeOneOf(":.") && ahead.takeNumber(1, most, value);
+        cursor = found ? ahead : cursor;
+        return found;
+    };
+    if (time.kind != WrittenTime::Date::Missing && cursor.runOf(isDigit) == 6) {
+        hour = cursor.takeDigits(2);
+        minute = cursor.takeDigits(2);
+        second = cursor.takeDigits(2);
+    } else if (!cursor.takeNumber(1, 2, hour) ||
+               (cursor.peek() != ':' && time.kind != WrittenTime::Date::YearFirst) ||
+               !takePart(2, minute)) {
+        return false;
+    } else if (takePart(2, second) && cursor.peek() == ':') {
+        takePart(3, milliseconds);
+    }
+    const Nanoseconds fraction = cursor.takeFraction() + milliseconds * (oneSecond / 1000);
+    TimeCursor ahead = cursor;
+    ahead.takeOneOf(" ");
+    if (const char half = ahead.peek(); hour <= 12 && ahead.takeOneOf("AaPp") &&
+                                        ahead.takeOneOf("Mm") && !isLetterOrDigit(ahead.peek())) {
+        hour = hour % 12 + (half == 'P' || half == 'p' ? 12 : 0);
+        cursor = ahead;
+    }
+    time.time = ((hour * 60 + minute - takeZone(cursor)) * 60 + second) * oneSecond + fraction;
+    return hour <= 24 && minute <= 59 && second <= 60;
+}
+
+} // namespace
+
+std::optional<WrittenTime> scanTime(std::string_view text) {
+    TimeCursor start{text};
+    if (start.takeName(dayNames) != 0) {
+        start.skipAny(" ,");
+    }
+    WrittenTime time;
+    TimeCursor cursor = start;
+    for (const auto takeDate : {takeNumericDate, takeNamedDate}) {
+        if (takeDate(cursor, time)) {
+            break;
+        }
+        cursor = start;
+        time = {};
+    }
+    const bool hasDate = time.kind != WrittenTime::Date::Missing;
+    TimeCursor ahead = cursor;
+    ahead.skipAny(hasDate ? " \tT,-_:" : "");
+    time.hasClock = takeClock(ahead, time);
+    if (time.hasClock) {
+        cursor = ahead;
+    } else if (!hasDate || time.kind == WrittenTime::Date::OpenNoYear) {
+        return std::nullopt;
+    }
+    // As in "Sun Dec 4 04:47:44 2005".
+    if (int year = 0; time.kind == WrittenTime::Date::NoYear && start.at > 0 &&
+                      ahead.takeOneOf(" ") && ahead.takeNumber(4, 4, year)) {
+        time.kind = WrittenTime::Date::YearFirst;
+        time.date[0] = year;
+        cursor = ahead;
+    }
+    time.length = cursor.at;
+    return time;
+}
+
+std::optional<WrittenTime> scanSeconds(std::string_view text) {
+    std::int64_t whole = 0;
+    const auto read = std::from_chars(text.begin(), text.end(), whole);
+    if (read.ec != std::errc() || whole < 0) {
+        return std::nullopt;
+    }
+    Nanoseconds unit = oneSecond;
+    while (unit > 1 && whole >= INT64_MAX / unit) {
+        unit /= 1000;
+    }
+    TimeCursor cursor{text, static_cast<std::size_t>(read.ptr - text.begin())};
+    const Nanoseconds time = whole * unit + cursor.takeFraction() / (oneSecond / unit);
+    return WrittenTime{WrittenTime::Date::Included, {}, time, false, cursor.at};
+}
+
+} // namespace jackdaw::mining

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace jackdaw::mining {
+
+using Nanoseconds = std::int64_t;
+
+inline constexpr Nanoseconds oneSecond = 1'000'000'000;
+inline constexpr Nanoseconds oneDay = 86'400 * oneSecond;
+
+/// A time as a log spells it, before its date is understood.
+struct WrittenTime {
+    enum class Date : std::uint8_t {
+        Included, ///< A plain number, all of which is in `time`.
+        Missing,
+        YearFirst, ///< Also any date with a month's name, which is sorted so.
+        NoYear,    ///< A month's name and a day, after a zero.
+        Open,      ///< Three numbers in an order that they do not show.
+        OpenNoYear,
+    };
+
+    Date kind = Date::Missing;
+    std::array<int, 3> date{};
+    Nanoseconds time = 0;  ///< Since midnight, less the zone's offset.
+    bool hasClock = false; ///< Whether hours and minutes were written.
+    std::size_t length = 0;
+};
+
+/// The date, the time of day or both at the start of `text`.
+[[nodiscard]] std::optional<WrittenTime> scanTime(std::string_view text);
+
+/// The number at the start of `text`: seconds, or by its size milli-, micro- or nanoseconds since
+/// 1970.
+[[nodiscard]] std::optional<WrittenTime> scanSeconds(std::string_view text);
+
+} // namespace jackdaw::mining

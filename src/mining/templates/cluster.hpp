@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "mining/templates/words.hpp"
+
+namespace jackdaw::mining {
+
+/// A word in its role. Symbol zero is the gap, which stands for one parameter or several in a row.
+struct Symbol {
+    WordKind kind = WordKind::Value;
+    bool key = false;
+    bool introduced = false;
+};
+
+inline constexpr std::uint32_t gapSymbol = 0;
+
+/// A line as symbols, without its punctuation.
+using Form = std::vector<std::uint32_t>;
+
+struct Clusters {
+    std::vector<Form> forms;               ///< In the order of their first members.
+    std::vector<std::uint32_t> ofOriginal; ///< Indexes `forms`.
+};
+
+/// Turns words into gaps where the other forms show that they vary, and joins what is then equal.
+/// Which forms are joined does not depend on their order.
+[[nodiscard]] Clusters clusterForms(std::vector<Form> forms, std::span<const Symbol> symbols);
+
+} // namespace jackdaw::mining

@@ -1,0 +1,108 @@
+#include "mining/templates/words.hpp"
+
+#include <algorithm>
+#include <string>
+#include <unordered_set>
+
+#include "mining/characters.hpp"
+#include "support/text.hpp"
+
+namespace jackdaw::mining {
+namespace {
+
+using WordSet = std::unordered_set<std::string_view>;
+
+WordSet wordSet(std::string_view words) {
+    const auto parts = split(words, ' ');
+    return {parts.begin(), parts.end()};
+}
+
+bool isKeywordPart(std::string_view part) {
+    static const WordSet keywords = wordSet(
+        "abort accept ack acquire activate add alarm alert allow apply arm attach bad begin bind "
+        "busy call cancel check clear close commit complete configure confirm connect copy create "
+        "critical debug delete deny detach disable disarm disconnect done down download drop edit "
+        "enable end enter erase err error exit fail failure fatal fault finish flush found free "
+        "get "
+        "halt high hold idle in info init insert install invalid join kill leave load lock login "
+        "logout lost low mount move no not notice off ok on open out pass pause post press put "
+        "query "
+        "read ready reboot receive recv register reject release reload remove reply request reset "
+        "response restart restore resume retry rollback run save search select send sent set "
+        "shutdown sleep start startup stop submit succeed success successful suspend sync timeout "
+        "trace unlock unmount up update upgrade upload valid verify wait wake warn write");
+    const std::string word = lowerCase(part);
+    return keywords.contains(word) || (word.size() > 4 && word.ends_with("ed")) ||
+           (word.size() > 5 && word.ends_with("ing"));
+}
+
+/// Looks into the parts of SET_ROUTE, setRoute and route.set as well.
+bool holdsKeyword(std::string_view word) {
+    std::size_t start = 0;
+    for (std::size_t i = 1; i <= word.size(); ++i) {
+        const bool separator = i == word.size() || !isLetter(word[i]);
+        if (separator || (isUpper(word[i]) && isLower(word[i - 1]))) {
+            if (isKeywordPart(word.substr(start, i - start))) {
+                return true;
+            }
+            start = separator ? i + 1 : i;
+        }
+    }
+    return false;
+}
+
+bool isValueWord(std::string_view word) {
+    static const WordSet literals = wordSet("true false null nil none nan");
+    static const WordSet domains = wordSet("com net org edu gov io local");
+    const std::size_t dot = word.rfind('.');
+    const auto slashes = std::ranges::count(word, '/') + std::ranges::count(word, '\\');
+    return slashes >= 2 || literals.contains(lowerCase(word)) ||
+           (dot != std::string_view::npos && domains.contains(word.substr(dot + 1))) ||
+           (word.size() >= 8 && isHexadecimal(word));
+}
+
+} // namespace
+
+WordKind kindOfWord(std::string_view word) {
+    if (isValueWord(word)) {
+        return WordKind::Value;
+    }
+    const bool isAddress =
+        std::ranges::count(word, '.') >= 2 && std::ranges::none_of(word, isUpper);
+    if (isAddress || word.find('@') != std::string_view::npos ||
+        (word.size() >= 4 && isHexadecimal(word) && !holdsKeyword(word))) {
+        return WordKind::Name;
+    }
+    if (holdsKeyword(word)) {
+        return WordKind::Keyword;
+    }
+    if (word.find_first_of("./\\-0123456789") != std::string_view::npos) {
+        return WordKind::Name;
+    }
+    const auto hump = [](char a, char b) { return isLower(a) && isUpper(b); };
+    return std::ranges::adjacent_find(word, hump) == word.end() ? WordKind::Plain : WordKind::Code;
+}
+
+bool isUnit(std::string_view word) {
+    static const WordSet units =
+        wordSet("% b kb mb gb tb kib mib gib tib byte bytes ns us ms s sec secs second seconds "
+                "millisecond milliseconds min mins minute minutes hour hours hz khz mhz ghz");
+    return units.contains(lowerCase(word));
+}
+
+bool isDateWord(std::string_view word) {
+    static const WordSet words = wordSet("Mon Tue Wed Thu Fri Sat Sun Jan Feb Mar Apr May Jun Jul "
+                                         "Aug Sep Oct Nov Dec AM PM UTC GMT");
+    return words.contains(word);
+}
+
+bool introducesName(std::string_view word) {
+    static const WordSet words = wordSet("user username host hostname name named");
+    return words.contains(lowerCase(word));
+}
+
+bool isHexadecimal(std::string_view word) {
+    return word.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+}
+
+} // namespace jackdaw::mining

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace jackdaw::mining {
+
+/// What a word's spelling says about its chance of being a parameter, from least to most.
+enum class WordKind : std::uint8_t {
+    Keyword, ///< An action, an outcome or a level, which tells operations apart: "cancel".
+    Code,    ///< camelCase
+    Plain,
+    Name,  ///< With a dot, a dash, a slash, an at sign or a digit.
+    Value, ///< A path, an address, a hexadecimal number or a truth value.
+};
+
+[[nodiscard]] WordKind kindOfWord(std::string_view word);
+
+/// Of size or time.
+[[nodiscard]] bool isUnit(std::string_view word);
+
+/// A weekday, a month or a time zone, as dates spell them.
+[[nodiscard]] bool isDateWord(std::string_view word);
+
+/// Whether what follows this word is usually a name: "user".
+[[nodiscard]] bool introducesName(std::string_view word);
+
+[[nodiscard]] bool isHexadecimal(std::string_view word);
+
+} // namespace jackdaw::mining
