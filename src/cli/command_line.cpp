@@ -21,6 +21,7 @@ ExitStatus runCommandLine(int argc, char** argv) {
     char** const dashes = std::find(argv, end, std::string_view("--"));
     CommandLine line{app, {std::min(dashes + 1, end), end}};
     addMineCommand(line);
+    addOrderCommand(line);
 
     try {
         app.parse(static_cast<int>(dashes - argv), argv);

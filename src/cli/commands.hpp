@@ -17,5 +17,6 @@ struct CommandLine {
 };
 
 void addMineCommand(CommandLine& line);
+void addOrderCommand(CommandLine& line);
 
 } // namespace jackdaw

@@ -1,5 +1,7 @@
 jackdaw_folder(pipeline USES
   mining
+  frontend
+  order
   project
   system
 )

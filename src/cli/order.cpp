@@ -1,0 +1,65 @@
+#include "pipeline/order.hpp"
+
+#include <map>
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "cli/project_options.hpp"
+
+namespace jackdaw {
+namespace {
+
+void addStrategyOption(CLI::App& command, order::Strategy& strategy) {
+    using enum order::Strategy;
+    std::map<std::string, order::Strategy> choices;
+    for (const order::Strategy choice : {TopDown, BottomUp, ByFile}) {
+        choices.emplace(nameOf(choice), choice);
+    }
+    command
+        .add_option_function<std::string>(
+            "--strategy",
+            [&strategy, choices](const std::string& name) { strategy = choices.at(name); },
+            "The direction of integration; top-down by default")
+        ->check(CLI::IsMember(choices));
+}
+
+void addWeightsOption(CLI::App& command, order::Weights& weights) {
+    const auto set = [&weights](const std::vector<double>& given) {
+        const auto isUsable = [](double weight) { return weight > 0 && weight < 1e300; };
+        if (given.size() != 4 || !std::ranges::all_of(given, isUsable)) {
+            throw CLI::ValidationError("--weights", "give four positive numbers, as in 2,1,0.5,1");
+        }
+        weights = {given[0], given[1], given[2], given[3]};
+    };
+    command
+        .add_option_function<std::vector<double>>(
+            "--weights", set, "Of fan-in, fan-out, lines and call sites; equal by default")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("A,B,C,D");
+}
+
+} // namespace
+
+void addOrderCommand(CommandLine& line) {
+    const auto options = std::make_shared<OrderOptions>();
+    CLI::App& command = *line.app.add_subcommand(
+        "order", "Plan the order of integration, and the stubs of each step");
+    addProjectOptions(command, options->project);
+    command
+        .add_option("--root", options->plan.roots,
+                    "Start here, not at main and the handlers; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("[FILE:]NAME");
+    addStrategyOption(command, options->plan.strategy);
+    addWeightsOption(command, options->plan.weights);
+    command.add_option("--format", options->format, "Text by default; adequacy is a plot in SVG")
+        ->check(CLI::IsMember(orderFormats()));
+    addJobsOption(command, options->jobs);
+    command.callback([&line, options] {
+        options->project.flags = line.compilerFlags;
+        line.status = runOrder(*options);
+    });
+}
+
+} // namespace jackdaw

@@ -1,0 +1,47 @@
+#include "frontend/call_graph/build.hpp"
+
+#include "frontend/call_graph/cache.hpp"
+#include "frontend/call_graph/extract.hpp"
+#include "frontend/call_graph/link.hpp"
+#include "system/parallel.hpp"
+
+namespace jackdaw::calls {
+namespace {
+
+Facts factsOf(const SourceFile& source, FactsCache& cache) {
+    if (std::optional<Facts> cached = cache.load(source)) {
+        return std::move(*cached);
+    }
+    frontend::ParseRequest request{source.path, source.flags};
+    llvm::append_range(request.flags, source.targetFlags);
+    Facts facts;
+    frontend::parse(request, [&](frontend::ParsedFile& file) {
+        facts = extractFacts(file);
+        cache.store(source, facts, file.files());
+    });
+    return facts;
+}
+
+} // namespace
+
+CallGraph buildCallGraph(std::span<const SourceFile> sources, unsigned jobs) {
+    FactsCache cache;
+    std::vector<Facts> facts(sources.size());
+    std::vector<std::string> errors(sources.size());
+    forEachInParallel(sources.size(), jobs, [&](std::size_t index, unsigned /*lane*/) {
+        try {
+            facts[index] = factsOf(sources[index], cache);
+        } catch (const InputError& error) {
+            errors[index] = error.what();
+        }
+    });
+    CallGraph graph = linkFacts(facts);
+    for (std::size_t index = 0; index < sources.size(); ++index) {
+        if (!errors[index].empty()) {
+            graph.failures.push_back({displayName(sources[index].path), errors[index]});
+        }
+    }
+    return graph;
+}
+
+} // namespace jackdaw::calls

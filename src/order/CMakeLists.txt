@@ -1,0 +1,1 @@
+jackdaw_folder(order USES model system LIBRARIES clang_libraries)

@@ -1,0 +1,73 @@
+#include "pipeline/order.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "frontend/call_graph/build.hpp"
+#include "order/formats.hpp"
+#include "support/text.hpp"
+#include "system/graphviz.hpp"
+
+namespace jackdaw {
+namespace {
+
+struct OrderFormat {
+    std::string_view name;
+    std::string (*write)(const order::Plan&);
+};
+
+constexpr std::array<OrderFormat, 6> orderFormatTable = {{
+    {"text", order::planText},
+    {"json", order::planJson},
+    {"csv", order::planCsv},
+    {"dot", order::planDot},
+    {"svg", [](const order::Plan& plan) { return dotToSvg(order::foldedDot(plan)); }},
+    {"adequacy", order::adequacySvg},
+}};
+
+} // namespace
+
+std::vector<std::string> orderFormats() {
+    std::vector<std::string> names;
+    names.reserve(orderFormatTable.size());
+    for (const OrderFormat& format : orderFormatTable) {
+        names.emplace_back(format.name);
+    }
+    return names;
+}
+
+order::Plan planIntegration(const Project& project, const order::PlanOptions& options,
+                            unsigned jobs) {
+    calls::CallGraph graph = calls::buildCallGraph(project.units, jobs);
+    for (const auto& failure : graph.failures) {
+        fmt::print(stderr, "{}\n  {} is left out\n", failure.message, failure.file);
+    }
+    for (const std::string& warning : graph.warnings) {
+        fmt::print(stderr, "warning: {}\n", warning);
+    }
+    return order::makePlan(std::move(graph), options);
+}
+
+ExitStatus runOrder(const OrderOptions& options) {
+    const order::Plan plan =
+        planIntegration(loadProject(options.project), options.plan, options.jobs);
+    const std::string text =
+        std::ranges::find(orderFormatTable, options.format, &OrderFormat::name)->write(plan);
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
+        std::fflush(stdout) != 0) {
+        throw InputError({}, fmt::format("the plan cannot be written: {}", std::strerror(errno)));
+    }
+    if (plan.graph.failures.empty()) {
+        return ExitStatus::Done;
+    }
+    fmt::print(stderr, "the plan is incomplete: {} did not parse\n",
+               counted(plan.graph.failures.size(), "file"));
+    return ExitStatus::BadInput;
+}
+
+} // namespace jackdaw

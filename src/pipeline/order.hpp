@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "order/plan.hpp"
+#include "pipeline/exit_status.hpp"
+#include "project/project.hpp"
+
+namespace jackdaw {
+
+struct OrderOptions {
+    ProjectOptions project;
+    order::PlanOptions plan;
+    std::string format = "text"; ///< One of `orderFormats()`.
+    unsigned jobs = 1;
+};
+
+[[nodiscard]] std::vector<std::string> orderFormats();
+
+/// The integration plan of the project's units. Tells on standard error of files that do not
+/// parse, which the plan's `graph.failures` also lists.
+[[nodiscard]] order::Plan planIntegration(const Project& project, const order::PlanOptions& options,
+                                          unsigned jobs);
+
+/// `jackdaw order`.
+[[nodiscard]] ExitStatus runOrder(const OrderOptions& options);
+
+} // namespace jackdaw
