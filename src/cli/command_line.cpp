@@ -22,6 +22,7 @@ ExitStatus runCommandLine(int argc, char** argv) {
     CommandLine line{app, {std::min(dashes + 1, end), end}};
     addMineCommand(line);
     addOrderCommand(line);
+    addMutateCommand(line);
 
     try {
         app.parse(static_cast<int>(dashes - argv), argv);

@@ -18,5 +18,6 @@ struct CommandLine {
 
 void addMineCommand(CommandLine& line);
 void addOrderCommand(CommandLine& line);
+void addMutateCommand(CommandLine& line);
 
 } // namespace jackdaw

@@ -1,1 +1,12 @@
-jackdaw_folder(mutate USES frontend)
+find_package(tomlplusplus REQUIRED)
+
+jackdaw_folder(mutate USES frontend LIBRARIES clang_libraries tomlplusplus::tomlplusplus)
+# The work is done in the suite's processes and in LLVM, and JSON is slow to optimise.
+target_compile_options(jackdaw_mutate PRIVATE -O1)
+
+jackdaw_embed(jackdaw_mutate runtime/runtime.c mutateRuntime)
+jackdaw_embed(jackdaw_mutate runtime/sandbox.c mutateSandbox)
+jackdaw_embed(jackdaw_mutate runtime/scout.c mutateScout)
+jackdaw_embed(jackdaw_mutate runtime/table.h mutateTable)
+jackdaw_embed(jackdaw_mutate runtime/trial.c mutateTrial)
+jackdaw_embed(jackdaw_mutate runtime/unit.h mutateUnit)

@@ -2,6 +2,7 @@ jackdaw_folder(pipeline USES
   mining
   frontend
   order
+  mutate
   project
   system
 )

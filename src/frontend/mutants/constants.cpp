@@ -11,8 +11,14 @@ using namespace clang;
 
 namespace {
 
-/// Whether the program stays valid, and may act differently, when this constant is computed.
+/// Whether this constant is worth a mutant, and the program stays valid when it is computed.
 bool mayVary(const FunctionTree& tree, const Expr& constant, const ASTContext& context) {
+    // A macro's own constants would repeat at each of its uses.
+    if (Lexer::makeFileCharRange(CharSourceRange::getTokenRange(constant.getSourceRange()),
+                                 context.getSourceManager(), context.getLangOpts())
+            .isInvalid()) {
+        return false;
+    }
     const Stmt* user = tree.userOf(constant);
     if (const auto* call = dyn_cast_or_null<CallExpr>(user)) {
         const unsigned builtin = call->getBuiltinCallee();

@@ -21,6 +21,23 @@ void collectNestedDefinitions(const clang::DeclContext& scope,
     }
 }
 
+std::optional<FunctionText> textOfFunction(const ParsedFile& file,
+                                           const clang::FunctionDecl& function) {
+    const clang::SourceManager& sources = file.context.getSourceManager();
+    const clang::CharSourceRange range = clang::Lexer::makeFileCharRange(
+        clang::CharSourceRange::getTokenRange(function.getSourceRange()), sources,
+        file.context.getLangOpts());
+    if (range.isInvalid() || function.getLocation().isMacroID()) {
+        return std::nullopt;
+    }
+    const Place place = file.placeOf(range.getBegin());
+    return FunctionText{fs::weakly_canonical(place.file), place.line,
+                        sources.getFileOffset(range.getBegin()),
+                        sources.getFileOffset(function.getLocation()) +
+                            static_cast<std::uint32_t>(function.getNameAsString().size()),
+                        sources.getFileOffset(range.getEnd())};
+}
+
 } // namespace
 
 MutatedFile mutatedFile(const fs::path& file, const std::vector<std::string>& flags,
@@ -44,6 +61,11 @@ MutatedFile mutatedFile(const fs::path& file, const std::vector<std::string>& fl
         result.mutants = addMutants(parsed, functions);
         if (!result.mutants.empty()) {
             result.text = parsed.edits.text();
+        }
+        for (const clang::FunctionDecl* function : functions) {
+            if (std::optional<FunctionText> text = textOfFunction(parsed, *function)) {
+                result.functions.push_back(std::move(*text));
+            }
         }
     });
     for (Mutant& mutant : result.mutants) {

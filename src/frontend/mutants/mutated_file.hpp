@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -9,9 +10,24 @@
 
 namespace jackdaw::frontend {
 
+inline constexpr std::array operatorNames = {
+    "arithmetic",  "assignment",   "bitwise",   "constant", "delete-assignment",
+    "delete-call", "delete-jump",  "increment", "logical",  "negation",
+    "relational",  "return-value", "shift"};
+
+/// Where a function's definition stands, in bytes from the start of its file.
+struct FunctionText {
+    std::string file;
+    std::uint32_t line = 0;
+    std::uint32_t begin = 0;
+    std::uint32_t nameEnd = 0;
+    std::uint32_t end = 0;
+};
+
 struct MutatedFile {
     std::string text; ///< Needs the macros that mutants.hpp names. Empty without mutants.
-    std::vector<Mutant> mutants; ///< Their files have canonical paths.
+    std::vector<Mutant> mutants;         ///< Their files have canonical paths.
+    std::vector<FunctionText> functions; ///< Those that no macro defines.
 };
 
 /// Parses `file`, and adds mutants to the functions that it takes from `targets`, which are

@@ -24,8 +24,8 @@ std::string withUsualSpacing(StringRef spaced) {
         const StringRef after = spaced.substr(i + 1);
         if (quote == 0 && c == ' ' &&
             (before.ends_with("(") || before.ends_with("[") || before.ends_with("->") ||
-             before.ends_with(" ") || after.starts_with("->") ||
-             after.find_first_of(")[],;") == 0)) {
+             before.ends_with(" ") || after.starts_with("->") || after.starts_with(". ") ||
+             spaced.take_front(i).ends_with(" .") || after.find_first_of(")[],;") == 0)) {
             continue;
         }
         text += c;

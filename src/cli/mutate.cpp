@@ -1,0 +1,46 @@
+#include "pipeline/mutate.hpp"
+
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "cli/project_options.hpp"
+
+namespace jackdaw {
+
+void addMutateCommand(CommandLine& line) {
+    const auto options = std::make_shared<MutateOptions>();
+    CLI::App& command =
+        *line.app.add_subcommand("mutate", "Score an existing test suite by the faults it catches");
+    command.add_option("files", options->files, "The C files to put faults in")
+        ->type_name("FILE.c")
+        ->required();
+    command.add_option("--build", options->build, "Builds the tests with $CC and $CXX")
+        ->type_name("COMMAND")
+        ->required();
+    command.add_option("--run", options->run, "Runs the tests, and exits 0 when they pass")
+        ->type_name("COMMAND")
+        ->required();
+    command.add_option("-o,--out", options->out, "The folder for mutation.json")
+        ->type_name("OUT")
+        ->capture_default_str();
+    command
+        .add_option("--diff", options->changedSince, "Only lines changed since this git revision")
+        ->type_name("REV");
+    command.add_option("--fail-under", options->failUnder, "Exit 1 when the score is lower")
+        ->type_name("PERCENT")
+        ->check(CLI::Range(0.0, 100.0).description(""));
+    addJobsOption(command, options->jobs);
+    command.callback([options, &line] {
+        if (!line.compilerFlags.empty()) {
+            throw CLI::ValidationError(
+                "mutate takes its compiler flags from --build, not after --");
+        }
+        line.status = runMutate(*options);
+    });
+
+    line.app.add_subcommand("mutate-cc")->group("")->callback([&line] {
+        line.status = runMutateCompiler(line.compilerFlags);
+    });
+}
+
+} // namespace jackdaw

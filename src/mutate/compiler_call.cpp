@@ -1,0 +1,110 @@
+#include "mutate/compiler_call.hpp"
+
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Error.h>
+
+#include "project/source_file.hpp"
+#include "system/files.hpp"
+
+namespace jackdaw::mutate {
+namespace {
+
+using Words = std::initializer_list<llvm::StringRef>;
+
+bool startsWithAny(llvm::StringRef word, Words prefixes) {
+    return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return word.starts_with(prefix); });
+}
+
+/// Flags that `gen` sets for itself, but that here must stay as the user's build has them.
+bool shapesTheObject(llvm::StringRef flag) {
+    return startsWithAny(flag, {"-O",
+                                "-fPI",
+                                "-fpi",
+                                "-fno-pi",
+                                "-fno-PI",
+                                "-fvisibility",
+                                "-fsanitize=",
+                                "-fno-sanitize=",
+                                "-fsanitize-recover",
+                                "-fno-sanitize-recover",
+                                "-fno-builtin",
+                                "-fno-strict-aliasing",
+                                "-fno-strict-overflow",
+                                "-ftrapv",
+                                "-ffp-contract=",
+                                "-ffast-math",
+                                "-ffunction-sections",
+                                "-fdata-sections",
+                                "-fexceptions",
+                                "-fno-exceptions",
+                                "-fno-rtti",
+                                "-fno-inline-functions",
+                                "-stdlib="}) ||
+           flag == "-fno-inline";
+}
+
+std::vector<std::string> withResponseFiles(const std::vector<std::string>& arguments) {
+    llvm::BumpPtrAllocator memory;
+    llvm::SmallVector<const char*> words;
+    for (const std::string& argument : arguments) {
+        words.push_back(argument.c_str());
+    }
+    // The compiler itself reports one that cannot be read.
+    llvm::consumeError(llvm::cl::ExpansionContext(memory, llvm::cl::TokenizeGNUCommandLine)
+                           .expandResponseFiles(words));
+    return {words.begin(), words.end()};
+}
+
+std::string languageOfSource(const fs::path& file, bool isCxx) {
+    const std::string extension = file.extension().string();
+    if (extension == ".c") {
+        return isCxx ? "c++" : "c";
+    }
+    return llvm::is_contained(Words{".cc", ".cpp", ".cxx", ".c++", ".C"}, extension) ? "c++" : "";
+}
+
+void sortFlags(CompilerCall& call) {
+    const SourceFile sorted = sourceFileFrom({}, fs::current_path(), call.arguments);
+    for (const std::string& flag : sorted.flags) {
+        const bool reads = asPathFlag(flag) || startsWithAny(flag, {"-D", "-U"});
+        (reads ? call.readingFlags : call.codeFlags).push_back(flag);
+    }
+    llvm::append_range(call.codeFlags, sorted.targetFlags);
+    llvm::copy_if(call.arguments, std::back_inserter(call.codeFlags), shapesTheObject);
+}
+
+} // namespace
+
+CompilerCall compilerCallFrom(const std::vector<std::string>& arguments, bool isCxx) {
+    CompilerCall call{.arguments = withResponseFiles(arguments)};
+    std::string chosen = "none";
+    for (std::size_t i = 0; i < call.arguments.size(); ++i) {
+        const std::string& word = call.arguments[i];
+        const auto value = [&] {
+            return word.size() == 2 && i + 1 < call.arguments.size() ? call.arguments[++i]
+                                                                     : word.substr(2);
+        };
+        if (word.starts_with("-o")) {
+            call.output = value();
+        } else if (word.starts_with("-x")) {
+            chosen = value();
+        } else if (llvm::is_contained(Words{"-E", "-S", "-M", "-MM", "-fsyntax-only"}, word)) {
+            call.product = CompilerCall::Product::Other;
+        } else if (word == "-c" && call.product == CompilerCall::Product::Program) {
+            call.product = CompilerCall::Product::Objects;
+        } else if (llvm::is_contained(Words{"-include", "-imacros", "-MF", "-MT", "-MQ", "-D", "-U",
+                                            "-I", "-L", "-isystem", "-iquote", "-Xlinker"},
+                                      word)) {
+            ++i;
+        } else if (!word.starts_with('-')) {
+            const std::string language = chosen == "none" ? languageOfSource(word, isCxx) : chosen;
+            if (language == "c" || language == "c++") {
+                call.sources.push_back({i, language, chosen});
+            }
+        }
+    }
+    sortFlags(call);
+    return call;
+}
+
+} // namespace jackdaw::mutate

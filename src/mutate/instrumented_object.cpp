@@ -1,0 +1,91 @@
+#include "mutate/instrumented_object.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "project/host_build.hpp"
+#include "support/c_text.hpp"
+#include "support/error.hpp"
+#include "support/hash.hpp"
+#include "system/process.hpp"
+
+namespace jackdaw::embedded {
+std::string_view mutateRuntime();
+std::string_view mutateSandbox();
+std::string_view mutateScout();
+std::string_view mutateTable();
+std::string_view mutateTrial();
+std::string_view mutateUnit();
+} // namespace jackdaw::embedded
+
+namespace jackdaw::mutate {
+namespace {
+
+void runClang(std::vector<std::string> words, const std::vector<std::string>& flags,
+              const std::string& source) {
+    words.insert(words.begin(), flags.begin(), flags.end());
+    words.insert(words.begin(), {clangProgram, "-c", "-Wno-everything", "-fno-caret-diagnostics"});
+    const CommandResult result = run({.words = std::move(words)});
+    if (result.status != 0) {
+        throw InputError({source}, fmt::format("{} cannot compile this with its mutants:\n{}",
+                                               clangProgram, result.errors));
+    }
+}
+
+/// As bitcode, which Clang links into each object, so that the user's link needs nothing more.
+fs::path runtimeBitcode(const std::vector<std::string>& codeFlags) {
+    const std::map<std::string, std::string_view> files = {
+        {"runtime.c", embedded::mutateRuntime()}, {"sandbox.c", embedded::mutateSandbox()},
+        {"scout.c", embedded::mutateScout()},     {"table.h", embedded::mutateTable()},
+        {"trial.c", embedded::mutateTrial()},     {"unit.h", embedded::mutateUnit()}};
+    std::vector<std::string> flags = {"-O1", "-fPIC", "-fno-builtin", "-emit-llvm",
+                                      "-idirafter/usr/include/x86_64-linux-gnu"};
+    std::ranges::copy_if(codeFlags, std::back_inserter(flags), [](const std::string& flag) {
+        return flag == "-m32" || flag == "-fshort-wchar";
+    });
+    std::uint64_t hash = hashText(fmt::to_string(fmt::join(flags, " ")));
+    for (const auto& [name, text] : files) {
+        hash = mixHash(hash, hashText(text));
+    }
+    fs::path bitcode = cacheDirectory() / "mutate" / fmt::format("runtime-{:016x}.bc", hash);
+    if (!fs::exists(bitcode)) {
+        const TemporaryDirectory folder;
+        for (const auto& [name, text] : files) {
+            writeFile(folder.path() / name, text);
+        }
+        runClang({folder.path() / "runtime.c", "-o", folder.path() / "out"}, flags, "runtime.c");
+        writeFile(bitcode, readFile(folder.path() / "out"));
+    }
+    return bitcode;
+}
+
+std::string preludeOf(const Session& session, const std::vector<Mutant>& mutants) {
+    std::string text = fmt::format(
+        "{}static const char __jd_table[] = {};\nstatic int __jd_credit[{}];\n"
+        "static struct __jd_mutant __jd_mutants[] = {{\n",
+        embedded::mutateUnit(), cString(session.tablePath().string()), mutants.back().site + 1);
+    for (auto mutant = mutants.begin(); mutant != mutants.end(); ++mutant) {
+        const auto site = std::ranges::equal_range(mutants, mutant->site, {}, &Mutant::site);
+        text += fmt::format("{{{}ULL, {}, {}}},\n", keyOf(*mutant), mutant->site,
+                            mutant == site.begin() ? site.size() : 0);
+    }
+    return text + "};\n";
+}
+
+} // namespace
+
+void compileInstrumented(const Session& session, const frontend::MutatedFile& file,
+                         const std::string& source, const std::vector<std::string>& codeFlags,
+                         const fs::path& object) {
+    const TemporaryDirectory folder;
+    const fs::path text = folder.path() / fs::path(source).filename();
+    writeFile(text, preludeOf(session, file.mutants) + file.text);
+    // gcc's sanitizer libraries, which may be linked, lack the check of function types.
+    runClang({"-undef", "-fno-sanitize=function", "-Xclang", "-mlink-bitcode-file", "-Xclang",
+              runtimeBitcode(codeFlags), text, "-o", object},
+             codeFlags, source);
+}
+
+} // namespace jackdaw::mutate

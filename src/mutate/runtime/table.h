@@ -1,0 +1,62 @@
+/* The file that Jackdaw and every instrumented process map. Its layout is the same at 32 and 64
+   bits, and all zeros is its first state. */
+#pragma once
+
+#include <stdint.h>
+
+enum { JACKDAW_SLOTS = 1 << 18 };
+
+/* What the processes of a run are to do. */
+enum {                 /* NOLINT(performance-enum-size): this is C as well. */
+       JACKDAW_RECORD, /* Count how often each mutant is reached, and where it changes a value. */
+       JACKDAW_PLAIN,
+       JACKDAW_FORK,   /* Try each open mutant in a fork, from where it first changes a value. */
+       JACKDAW_MUTANT, /* Run with one mutant from the start. */
+};
+
+/* How a mutant's process ended. */
+enum { /* NOLINT(performance-enum-size): this is C as well. */
+       JACKDAW_OPEN,
+       JACKDAW_UNCLEAR, /* A fork cannot tell, or is not wanted. */
+       JACKDAW_SHOWED_FAILURE,
+       JACKDAW_EXITED,
+       JACKDAW_CRASHED,
+       JACKDAW_LOOPED,
+       JACKDAW_ATE_MEMORY,
+};
+
+struct JackdawSlot {
+    uint64_t key; /* Zero: the slot is free. */
+    uint64_t hits;
+    uint64_t program;    /* The hash of the command line that gave `ending`. */
+    uint32_t infections; /* The processes in which it changes a value. */
+    uint32_t harmless;   /* Those of them in which a fork ended just as the original did. */
+    uint32_t ending;
+    int32_t detail;   /* The exit status or the signal. */
+    char failure[88]; /* The start of the line that showed a failure. */
+};
+
+struct JackdawTable {
+    uint32_t mode;
+    uint32_t jobs;
+    uint64_t mutant;
+    uint64_t program; /* Unless zero, the mutant is on only under this command line. */
+    uint64_t cpuMicroseconds;
+    uint64_t wallMicroseconds;
+    uint64_t memoryKilobytes;
+    uint64_t trials; /* So far. */
+    struct JackdawSlot slots[JACKDAW_SLOTS];
+};
+
+/* Finds a key's slot, or takes a free one. */
+static inline struct JackdawSlot* jackdawSlotOf(struct JackdawTable* table, uint64_t key) {
+    struct JackdawSlot* slot = table->slots;
+    for (uint32_t step = 0; step < JACKDAW_SLOTS; ++step) {
+        slot = &table->slots[(key + step) % JACKDAW_SLOTS];
+        const uint64_t held = __sync_val_compare_and_swap(&slot->key, 0, key);
+        if (held == 0 || held == key) {
+            break;
+        }
+    }
+    return slot;
+}

@@ -1,0 +1,244 @@
+#include "mutate/suite.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+#include <future>
+#include <map>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "mutate/runtime/table.h"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace jackdaw::mutate {
+namespace {
+
+constexpr double slowdownAllowed = 10;
+constexpr double spareCpuSeconds = 0.25;
+constexpr double spareWallSeconds = 5;
+constexpr std::uint64_t spareKilobytes = 1U << 20U;
+
+/// A quick suite is repeated more often.
+constexpr int fewestRepeats = 2;
+constexpr int mostRepeats = 20;
+constexpr double repeatSeconds = 1;
+
+constexpr std::size_t confirmations = 2;
+constexpr std::size_t wholeRunsPerCheck = 25;
+constexpr std::chrono::seconds progressInterval{10};
+
+JackdawTable* mapNewTable(const fs::path& path) {
+    writeFile(path, "");
+    fs::resize_file(path, sizeof(JackdawTable));
+    const int file = open(path.c_str(), O_RDWR | O_CLOEXEC);
+    void* memory = mmap(nullptr, sizeof(JackdawTable), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    close(file);
+    if (memory == MAP_FAILED) {
+        throw std::system_error(errno, std::generic_category(), "cannot map " + path.string());
+    }
+    return static_cast<JackdawTable*>(memory);
+}
+
+void settle(JudgedMutant& judged, Verdict verdict, std::string reason) {
+    judged.verdict = verdict;
+    judged.reason = std::move(reason);
+}
+
+void settleByEnding(JudgedMutant& judged, const JackdawSlot& slot) {
+    switch (slot.ending) {
+    case JACKDAW_SHOWED_FAILURE:
+        return settle(judged, Verdict::Killed, slot.failure);
+    case JACKDAW_EXITED:
+        return settle(judged, Verdict::Killed, fmt::format("exit status {}", slot.detail));
+    case JACKDAW_CRASHED:
+        return settle(judged, Verdict::Killed, fmt::format("crash: {}", strsignal(slot.detail)));
+    case JACKDAW_LOOPED:
+        return settle(judged, Verdict::TimedOut, "stopped in a loop");
+    case JACKDAW_ATE_MEMORY:
+        return settle(judged, Verdict::OutOfMemory, "stopped for its use of memory");
+    default:
+        return;
+    }
+}
+
+} // namespace
+
+Command shellCommand(const std::string& text, std::vector<std::string> environment) {
+    return {.words = {"/bin/sh", "-c", "exec 2>&1; " + text},
+            .environment = std::move(environment)};
+}
+
+std::string lastLinesOf(const CommandResult& result) {
+    constexpr std::size_t shown = 15;
+    const std::string all = result.output + result.errors;
+    const std::vector<std::string_view> lines = split(trimmed(all), '\n');
+    std::string text;
+    for (const std::string_view line : std::span(lines).last(std::min(shown, lines.size()))) {
+        text += line.empty() ? "" : fmt::format("\n  | {}", line.substr(0, 300));
+    }
+    return text;
+}
+
+Suite::Suite(const Session& session, Command command)
+    : command_(std::move(command)), table_(mapNewTable(session.tablePath())) {
+    // A build may run the unit too, and that is no test of it.
+    table_->mode = JACKDAW_PLAIN;
+}
+
+Suite::~Suite() {
+    munmap(table_, sizeof *table_);
+}
+
+CommandResult Suite::runIn(std::uint32_t mode, double limitSeconds) {
+    table_->mode = mode;
+    if (mode != JACKDAW_MUTANT) {
+        Command limited = command_;
+        limited.limitSeconds = limitSeconds;
+        return run(limited);
+    }
+    // A mutant may write without end.
+    const int sink = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    Process process(command_, {{sink, STDOUT_FILENO}, {sink, STDERR_FILENO}});
+    close(sink);
+    return process.wait(limitSeconds);
+}
+
+void Suite::requirePasses(int runs) {
+    for (int i = 0; i < runs; ++i) {
+        if (const CommandResult result = runIn(JACKDAW_PLAIN, limitSeconds_); result.status != 0) {
+            throw InputError({},
+                             fmt::format("the suite is flaky: without any mutant it passed, and "
+                                         "later failed (exit status {}){}",
+                                         result.status, lastLinesOf(result)),
+                             "mend or leave out the test that depends on chance, on time, or on "
+                             "files that an earlier run left");
+        }
+    }
+}
+
+void Suite::record() {
+    const auto start = std::chrono::steady_clock::now();
+    const CommandResult first = runIn(JACKDAW_RECORD, 0);
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+    if (first.status != 0) {
+        throw InputError({},
+                         fmt::format("the suite fails without any mutant (exit status {}){}",
+                                     first.status, lastLinesOf(first)),
+                         "make the --run command pass, also with the unit compiled by clang-19");
+    }
+    limitSeconds_ = slowdownAllowed * took.count() + spareWallSeconds;
+    repeats_ =
+        std::clamp(static_cast<int>(repeatSeconds / took.count()), fewestRepeats, mostRepeats);
+    requirePasses(repeats_);
+    rusage children{};
+    getrusage(RUSAGE_CHILDREN, &children);
+    table_->memoryKilobytes = 2 * static_cast<std::uint64_t>(children.ru_maxrss) + spareKilobytes;
+    table_->wallMicroseconds = static_cast<std::uint64_t>(limitSeconds_ * 1e6);
+    table_->cpuMicroseconds =
+        static_cast<std::uint64_t>((slowdownAllowed * first.cpuSeconds + spareCpuSeconds) * 1e6);
+}
+
+bool Suite::reaches(const Mutant& mutant) {
+    return jackdawSlotOf(table_, keyOf(mutant))->hits != 0;
+}
+
+bool Suite::failsWith(const Mutant& mutant, std::uint64_t onlyProgram) {
+    table_->mutant = keyOf(mutant);
+    table_->program = onlyProgram;
+    JackdawSlot& slot = *jackdawSlotOf(table_, table_->mutant);
+    slot.ending = JACKDAW_UNCLEAR;
+    const CommandResult result = runIn(JACKDAW_MUTANT, limitSeconds_);
+    if (result.timedOut) {
+        slot.ending = JACKDAW_LOOPED;
+    } else if (slot.ending == JACKDAW_UNCLEAR && result.status != 0) {
+        slot.ending = JACKDAW_EXITED;
+        slot.detail = result.status;
+    }
+    return slot.ending != JACKDAW_UNCLEAR;
+}
+
+void Suite::judgeByWholeRun(JudgedMutant& judged) {
+    if (failsWith(judged.mutant, 0)) {
+        settleByEnding(judged, *jackdawSlotOf(table_, keyOf(judged.mutant)));
+    } else {
+        settle(judged, Verdict::Survived, "");
+    }
+}
+
+/// Gives those that it leaves open.
+Suite::Mutants Suite::judgeByForks(const Mutants& mutants, unsigned jobs,
+                                   const Progress& progress) {
+    table_->jobs = jobs;
+    auto forking = std::async(std::launch::async, [this] { return runIn(JACKDAW_FORK, 0); });
+    while (forking.wait_for(progressInterval) == std::future_status::timeout) {
+        progress(fmt::format("  {} so far", counted(table_->trials, "fork")));
+    }
+    // The wait for the forks may have been too long for a time limit of the suite's own.
+    requirePasses(forking.get().status == 0 ? 0 : 2 * repeats_);
+    Mutants open;
+    std::map<std::pair<std::uint64_t, std::uint32_t>, Mutants> byProgramAndEnding;
+    for (JudgedMutant* judged : mutants) {
+        const JackdawSlot& slot = *jackdawSlotOf(table_, keyOf(judged->mutant));
+        settleByEnding(*judged, slot);
+        if (judged->verdict == Verdict::Killed) {
+            byProgramAndEnding[{slot.program, slot.ending}].push_back(judged);
+        } else if (slot.ending == JACKDAW_OPEN && slot.harmless == slot.infections) {
+            settle(*judged, Verdict::Survived, "");
+        } else if (judged->verdict == Verdict::Open) {
+            open.push_back(judged);
+        }
+    }
+    // Only the --run command can say whether such an ending of that program fails the suite.
+    for (const auto& [kind, group] : byProgramAndEnding) {
+        const std::size_t samples = std::min(confirmations, group.size());
+        for (std::size_t i = 0; i < samples; ++i) {
+            if (!failsWith(group[i * group.size() / samples]->mutant, kind.first)) {
+                open.insert(open.end(), group.begin(), group.end());
+                break;
+            }
+        }
+    }
+    return open;
+}
+
+void Suite::judge(std::span<JudgedMutant> mutants, unsigned jobs, const Progress& progress) {
+    Mutants infecting;
+    for (JudgedMutant& judged : mutants) {
+        JackdawSlot& slot = *jackdawSlotOf(table_, keyOf(judged.mutant));
+        if (judged.verdict != Verdict::Open) {
+            slot.ending = JACKDAW_UNCLEAR;
+        } else if (slot.hits == 0) {
+            settle(judged, Verdict::NotReached, "");
+        } else if (slot.infections == 0) {
+            settle(judged, Verdict::Survived, "no test gives it operands that change its value");
+        } else {
+            infecting.push_back(&judged);
+        }
+    }
+    // One at a time, since these are the runs that may write files or hold ports.
+    const Mutants open = judgeByForks(infecting, jobs, progress);
+    if (!open.empty()) {
+        progress(
+            fmt::format("running the whole suite for each of {}", counted(open.size(), "mutant")));
+    }
+    auto shown = std::chrono::steady_clock::now();
+    for (std::size_t done = 1; done <= open.size(); ++done) {
+        judgeByWholeRun(*open[done - 1]);
+        requirePasses(done % wholeRunsPerCheck == 0 ? 1 : 0);
+        if (std::chrono::steady_clock::now() - shown > progressInterval) {
+            shown = std::chrono::steady_clock::now();
+            progress(fmt::format("  {} of {}", done, open.size()));
+        }
+    }
+    requirePasses(1);
+}
+
+} // namespace jackdaw::mutate

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "mutate/session.hpp"
+#include "mutate/verdict.hpp"
+#include "system/process.hpp"
+
+struct JackdawTable;
+
+namespace jackdaw::mutate {
+
+/// Runs a user's command in the shell, with standard error joined to standard output.
+[[nodiscard]] Command shellCommand(const std::string& text, std::vector<std::string> environment);
+
+/// The last lines that a failed command wrote, for a message.
+[[nodiscard]] std::string lastLinesOf(const CommandResult& result);
+
+/// The user's tests, once they are built with mutants.
+class Suite {
+public:
+    using Progress = std::function<void(const std::string& line)>;
+
+    Suite(const Session& session, Command command);
+    ~Suite();
+    Suite(const Suite&) = delete;
+    Suite& operator=(const Suite&) = delete;
+
+    /// Runs without a mutant: once to record what is reached, then again to see that it passes
+    /// steadily. Throws InputError when it fails.
+    void record();
+
+    [[nodiscard]] bool reaches(const Mutant& mutant);
+
+    /// Gives each open mutant its verdict. `mutants` are all that the build holds.
+    void judge(std::span<JudgedMutant> mutants, unsigned jobs, const Progress& progress);
+
+private:
+    using Mutants = std::vector<JudgedMutant*>;
+
+    CommandResult runIn(std::uint32_t mode, double limitSeconds);
+    void requirePasses(int runs);
+    Mutants judgeByForks(const Mutants& mutants, unsigned jobs, const Progress& progress);
+    bool failsWith(const Mutant& mutant, std::uint64_t onlyProgram);
+    void judgeByWholeRun(JudgedMutant& judged);
+
+    Command command_;
+    JackdawTable* table_;
+    double limitSeconds_ = 0;
+    int repeats_ = 0;
+};
+
+} // namespace jackdaw::mutate

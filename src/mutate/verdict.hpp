@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "model/mutant.hpp"
+
+namespace jackdaw::mutate {
+
+enum class Verdict : std::uint8_t {
+    Open,
+    Killed,
+    TimedOut,
+    OutOfMemory,
+    Survived,
+    NotReached,
+    Equivalent,
+    Ignored,
+};
+
+struct JudgedMutant {
+    Mutant mutant;
+    Verdict verdict = Verdict::Open;
+    std::string reason;
+};
+
+} // namespace jackdaw::mutate

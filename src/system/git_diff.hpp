@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+
+namespace jackdaw {
+
+/// The lines of `file`, as it is now, that are new or changed since `revision`: all of them if git
+/// does not track it. Throws InputError outside a repository and for an unknown revision.
+[[nodiscard]] std::set<unsigned> linesChangedSince(const std::filesystem::path& file,
+                                                   const std::string& revision);
+
+} // namespace jackdaw
