@@ -157,6 +157,11 @@ std::vector<std::string> wrapperEnvironment(const Session& session) {
     const std::string cxx = wrapperScript("CXX", "c++", "c++");
     const fs::path folder =
         cacheDirectory() / "mutate" / fmt::format("compilers-{:016x}", hashText(c + cxx));
+    if (folder.string().find_first_of(" \t\n'\"") != std::string::npos) {
+        throw InputError({cacheDirectory().string()},
+                         "builds cannot call a compiler whose path has a space or a quote",
+                         "set XDG_CACHE_HOME to a folder without one");
+    }
     for (const auto& [name, script] :
          {std::pair{"cc", c}, {"gcc", c}, {"c++", cxx}, {"g++", cxx}}) {
         if (!fs::exists(folder / name)) {
