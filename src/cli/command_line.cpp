@@ -21,6 +21,7 @@ ExitStatus runCommandLine(int argc, char** argv) {
     char** const dashes = std::find(argv, end, std::string_view("--"));
     CommandLine line{app, {std::min(dashes + 1, end), end}};
     addMineCommand(line);
+    addUsageCommand(line);
     addOrderCommand(line);
     addMutateCommand(line);
 

@@ -17,6 +17,7 @@ struct CommandLine {
 };
 
 void addMineCommand(CommandLine& line);
+void addUsageCommand(CommandLine& line);
 void addOrderCommand(CommandLine& line);
 void addMutateCommand(CommandLine& line);
 

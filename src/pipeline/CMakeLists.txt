@@ -5,5 +5,6 @@ jackdaw_folder(pipeline USES
   mutate
   project
   system
+  usage
 )
 target_compile_definitions(jackdaw_pipeline PRIVATE JACKDAW_VERSION="${PROJECT_VERSION}")

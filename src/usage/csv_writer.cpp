@@ -11,13 +11,20 @@ namespace jackdaw::usage {
 std::string modelCsv(const Model& model) {
     const bool counted =
         std::ranges::all_of(model.arcs, [](const Arc& arc) { return arc.count > 0; });
-    std::string csv = fmt::format("from,to,stimulus,probability{}\n", counted ? ",count" : "");
+    const bool conditional = !std::ranges::all_of(model.arcs, &std::string::empty, &Arc::condition);
+    std::string csv = fmt::format("from,to,stimulus,probability{}{}\n", counted ? ",count" : "",
+                                  conditional ? ",condition" : "");
+    const auto nameOf = [&](StateId id) {
+        const State& state = model.states[id];
+        return csvField(state.context.empty() ? state.name
+                                              : state.name + " {" + state.context + "}");
+    };
     const auto addRows = [&](StateId state) {
         for (const Arc& arc : model.arcsFrom(state)) {
-            csv += fmt::format("{},{},{},{:.15g}", csvField(model.states[arc.from].name),
-                               csvField(model.states[arc.to].name), csvField(arc.stimulus),
-                               arc.probability);
-            csv += counted ? fmt::format(",{}\n", arc.count) : "\n";
+            csv += fmt::format("{},{},{},{:.15g}", nameOf(arc.from), nameOf(arc.to),
+                               csvField(arc.stimulus), arc.probability);
+            csv += counted ? fmt::format(",{}", arc.count) : "";
+            csv += conditional ? "," + csvField(arc.condition) + "\n" : "\n";
         }
     };
     addRows(model.source); // A reader takes the first row's state for the source.

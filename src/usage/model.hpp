@@ -11,11 +11,17 @@ using StateId = std::uint32_t;
 using ArcId = std::uint32_t;
 
 struct State {
-    std::string name; ///< Unique in its model.
+    std::string name; ///< With `context`, unique in its model.
     unsigned line = 0;
-    /// The user's own states that hold here, where `name` adds a history or values to them.
+    /// The user's own states that hold here, where `name` joins or qualifies them.
     /// Empty when that is just `name`.
     std::vector<std::string> active;
+    /// What the diagram does not show, but its next step depends on: values, a history state.
+    std::string context;
+
+    [[nodiscard]] std::span<const std::string> holding() const {
+        return active.empty() ? std::span(&name, 1) : std::span(active);
+    }
 };
 
 struct Arc {
@@ -26,6 +32,7 @@ struct Arc {
     double count = 0; ///< How often it was observed; zero when that is not known.
     unsigned line = 0;
     std::string condition; ///< A guard in prose, which whoever runs the test must bring about.
+    double tested = 0;     ///< How often earlier tests took it, by the model's file.
 };
 
 /// A first-order Markov chain of a system's use. A use is a walk from `source` to `sink`.
@@ -45,6 +52,33 @@ struct Model {
 
     /// Sorts `arcs`, keeping the order of each state's own, and fills in `firstArc`.
     void indexArcs();
+
+    /// Adds a note, unless it is there already.
+    void note(std::string text);
 };
+
+/// For each state, the arcs that lead to it.
+class ArcsInto {
+public:
+    explicit ArcsInto(const Model& model);
+
+    [[nodiscard]] std::span<const ArcId> operator[](StateId state) const {
+        return {arcs_.data() + first_[state], arcs_.data() + first_[state + 1]};
+    }
+
+private:
+    std::vector<ArcId> first_;
+    std::vector<ArcId> arcs_;
+};
+
+/// The states that can be reached from `start`, nearest first. `seen` marks them, and those that
+/// it marked before are not passed.
+std::vector<StateId> reachFrom(const Model& model, StateId start, std::vector<bool>& seen);
+
+/// An arc as text: "Idle --coin [paid]--> Busy".
+[[nodiscard]] std::string arcText(const Model& model, const Arc& arc);
+
+/// The stimulus and the condition: "coin [paid]".
+[[nodiscard]] std::string arcLabel(const Arc& arc);
 
 } // namespace jackdaw::usage

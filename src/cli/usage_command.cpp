@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "pipeline/usage.hpp"
+
+namespace jackdaw {
+namespace {
+
+/// Unlike CLI11's ranges this refuses NaN, and says what is wanted in words.
+CLI::Validator numberBetween(double low, double high, const std::string& wanted) {
+    return {[=](const std::string& text) {
+                char* end = nullptr;
+                const double value = std::strtod(text.c_str(), &end);
+                return *end == '\0' && value >= low && value <= high
+                           ? ""
+                           : "give " + wanted + ", not " + text;
+            },
+            ""};
+}
+
+CLI::App& addUsageStage(CLI::App& parent, const std::string& name, const std::string& help,
+                        UsageOptions& options, const std::vector<std::string>& formats) {
+    CLI::App& command = *parent.add_subcommand(name, help);
+    command
+        .add_option("MODEL", options.model,
+                    "CSV of arcs or of paths, PlantUML, XMI, or a GraphWalker model")
+        ->required();
+    command.add_option("--format", options.format, "Text by default")
+        ->check(CLI::IsMember(formats));
+    CLI::App& model = *command.add_option_group("Reading the model");
+    model.add_option("--diagram", options.read.diagram, "Which one, in a file of several")
+        ->type_name("NAME|N");
+    model.add_option("--source", options.read.source, "Where a use starts")->type_name("STATE");
+    model.add_option("--sink", options.read.sinks, "Where a use ends; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("STATE");
+    model
+        .add_option("--order", options.read.order, "The steps that a fit to sample paths remembers")
+        ->check(numberBetween(1, 32, "a number from 1 to 32"));
+    model
+        .add_option("--with", options.read.with,
+                    "Another GraphWalker file with shared states; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("FILE");
+    model.add_flag("--skip-unreachable", options.read.skipUnreachable,
+                   "Leave out states that no use reaches");
+    return command;
+}
+
+void addSuiteOptions(CLI::App& command, UsageOptions& options) {
+    usage::SuiteOptions& suite = options.suite;
+    const auto setSampler = [&suite](const std::string& name) {
+        suite.sampler = static_cast<usage::Sampler>(std::ranges::find(usage::samplerNames, name) -
+                                                    usage::samplerNames.begin());
+    };
+    command.add_option_function<std::string>("--sampler", setSampler, "Balanced by default")
+        ->check(CLI::IsMember(
+            std::vector<std::string>(usage::samplerNames.begin(), usage::samplerNames.end())));
+    command
+        .add_option("--threshold", suite.threshold,
+                    "Stop once the discriminant is under this; 0.005 by default")
+        ->check(numberBetween(1e-12, 1e300, "a number of bits above 0"))
+        ->type_name("BITS");
+    command
+        .add_option("--count", suite.count, "Exactly this many tests; with --threshold, at most")
+        ->check(numberBetween(1, usage::mostTests, "a number from 1 to 10000000"));
+    command.add_option("--seed", suite.seed, "1 by default")
+        ->check(numberBetween(0, 0x1p64, "a whole number from 0"));
+    command
+        .add_option("--shifts", suite.shifts,
+                    "Independent balanced sequences, for a confidence bound")
+        ->check(numberBetween(1, 100'000, "a number from 1 to 100000"));
+    command
+        .add_option("--rare", suite.rare,
+                    "Arcs taken less often in a use may get extra tests; 0.005 by default")
+        ->check(numberBetween(0, 0.5, "a number from 0 to 0.5"));
+    command.add_option("--plot", options.plot, "Plot the distances against the number of tests")
+        ->type_name("FILE.svg");
+}
+
+void addCertifyOptions(CLI::App& command, UsageOptions& options) {
+    command
+        .add_option("RESULTS", options.results,
+                    "JUnit XML, the suite's output, its JSON with verdicts, or a CSV of paths")
+        ->required();
+    command
+        .add_option("--target", options.certify.target,
+                    "The reliability to plan for; 0.99 by default")
+        ->check(numberBetween(1e-9, 1 - 1e-12, "a number between 0 and 1"));
+    command
+        .add_option("--confidence", options.certify.confidence,
+                    "Of the lower bound; 0.95 by default")
+        ->check(numberBetween(0.5, 1 - 1e-12, "a number from 0.5 to below 1"));
+    command
+        .add_option("--prior-passes", options.certify.priorPasses,
+                    "The a of each arc's Beta(a, b); 1 by default")
+        ->check(numberBetween(1e-9, 1e15, "a number above 0"));
+    command.add_option("--prior-failures", options.certify.priorFailures, "Its b; 1 by default")
+        ->check(numberBetween(1e-9, 1e15, "a number above 0"));
+}
+
+} // namespace
+
+void addUsageCommand(CommandLine& line) {
+    const auto options = std::make_shared<UsageOptions>();
+    CLI::App& command =
+        *line.app.add_subcommand("usage", "Statistical tests and reliability from a model of use");
+    command.require_subcommand(1);
+
+    addUsageStage(command, "analyze", "Tell what a use is like, or draw the model", *options,
+                  {"text", "json", "csv", "dot", "svg"})
+        .callback([options] { runUsageAnalyze(*options); });
+
+    CLI::App& gen = addUsageStage(command, "gen", "Write tests that match the model", *options,
+                                  {"text", "json", "summary"});
+    addSuiteOptions(gen, *options);
+    gen.callback([options] { runUsageGen(*options); });
+
+    CLI::App& certify = addUsageStage(command, "certify", "Estimate reliability from test results",
+                                      *options, {"text", "json"});
+    addCertifyOptions(certify, *options);
+    certify.callback([options] { runUsageCertify(*options); });
+}
+
+} // namespace jackdaw

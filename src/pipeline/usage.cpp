@@ -1,0 +1,79 @@
+#include "pipeline/usage.hpp"
+
+#include <fmt/format.h>
+
+#include "support/error.hpp"
+#include "system/files.hpp"
+#include "system/graphviz.hpp"
+#include "usage/csv_writer.hpp"
+#include "usage/read/read_model.hpp"
+#include "usage/report/reports.hpp"
+
+namespace jackdaw {
+namespace {
+
+void printUsageNotes(const std::vector<std::string>& notes) {
+    for (const std::string& note : notes) {
+        fmt::print(stderr, "note: {}\n", note);
+    }
+}
+
+usage::Model readUsageModel(const UsageOptions& options) {
+    usage::Model model = usage::readModel(options.model, options.read);
+    printUsageNotes(model.notes);
+    return model;
+}
+
+} // namespace
+
+void runUsageAnalyze(const UsageOptions& options) {
+    constexpr std::size_t mostArcsInPicture = 2000;
+    const usage::UsageModel model(readUsageModel(options));
+    if (options.format == "csv") {
+        fmt::print("{}", usage::modelCsv(model.chain()));
+    } else if (options.format == "dot") {
+        fmt::print("{}", usage::modelDot(model));
+    } else if (options.format == "svg" && model.drawn().arcs.size() > mostArcsInPicture) {
+        throw InputError({options.model},
+                         fmt::format("a picture holds at most {} arcs", mostArcsInPicture),
+                         "ask for --format dot, and draw it with Graphviz's sfdp");
+    } else if (options.format == "svg") {
+        fmt::print("{}", dotToSvg(usage::modelDot(model)));
+    } else {
+        (options.format == "json" ? usage::printAnalysisJson
+                                  : usage::printAnalysisText)(stdout, model, usage::analyze(model));
+    }
+}
+
+void runUsageGen(const UsageOptions& options) {
+    if (options.suite.shifts > 1 && options.suite.sampler != usage::Sampler::Balanced) {
+        throw InputError({}, "--shifts is for the sampler balanced",
+                         "leave one of the two options out");
+    }
+    const usage::UsageModel model(readUsageModel(options));
+    const usage::Suite suite = usage::generate(model, options.suite);
+    printUsageNotes(suite.notes);
+    if (!options.plot.empty()) {
+        writeFile(options.plot, usage::convergenceSvg(suite));
+    }
+    if (options.format == "summary") {
+        fmt::print("{}", usage::suiteSummary(model, suite));
+    } else {
+        (options.format == "json" ? usage::printSuiteJson : usage::printSuiteText)(stdout, model,
+                                                                                   suite);
+    }
+}
+
+void runUsageCertify(const UsageOptions& options) {
+    const usage::UsageModel model(readUsageModel(options));
+    std::vector<std::string> notes;
+    const std::vector<usage::Outcome> outcomes = usage::traceVerdicts(
+        model, usage::readVerdicts(options.results, notes), options.results, notes);
+    usage::Certificate certificate = usage::certify(model, outcomes, options.certify);
+    certificate.notes.insert(certificate.notes.begin(), notes.begin(), notes.end());
+    printUsageNotes(certificate.notes);
+    (options.format == "json" ? usage::printCertificateJson
+                              : usage::printCertificateText)(stdout, model, certificate);
+}
+
+} // namespace jackdaw

@@ -1,0 +1,130 @@
+#include "usage/chain_solver.hpp"
+
+#include <optional>
+
+#include <Eigen/IterativeLinearSolvers>
+#include <Eigen/SparseLU>
+
+#include "support/error.hpp"
+
+namespace jackdaw::usage {
+namespace {
+
+using RowMatrix = Eigen::SparseMatrix<double, Eigen::RowMajor>;
+
+/// A forward and a backward Gauss-Seidel sweep, as the preconditioner of BiCGSTAB.
+struct Sweeps {
+    const RowMatrix& matrix;
+    Eigen::VectorXd diagonal = matrix.diagonal();
+
+    [[nodiscard]] Eigen::VectorXd solve(Eigen::VectorXd x) const {
+        matrix.triangularView<Eigen::Lower>().solveInPlace(x);
+        x.array() *= diagonal.array();
+        matrix.triangularView<Eigen::Upper>().solveInPlace(x);
+        return x;
+    }
+};
+
+std::optional<Eigen::VectorXd> iterate(const RowMatrix& matrix, const Eigen::VectorXd& right) {
+    Eigen::Index iterations = 100;
+    double tolerance = 1e-13;
+    Eigen::VectorXd x = Eigen::VectorXd::Zero(right.size());
+    Eigen::internal::bicgstab(matrix, right, x, Sweeps{matrix}, iterations, tolerance);
+    // The method's own residual drifts, so the true one decides.
+    const bool solved = (matrix * x - right).norm() <= 1e-9 * right.norm();
+    return solved ? std::optional(std::move(x)) : std::nullopt;
+}
+
+} // namespace
+
+class ChainSolver::System {
+public:
+    System(const Model& model, std::span<const double> losses) : file_(model.file) {
+        std::vector<Eigen::Triplet<double>> entries;
+        entries.reserve(model.arcs.size() + model.states.size());
+        // Summing what leaves a state keeps the digits that 1 - p would lose in a likely self-loop.
+        std::vector<double> leaving(model.states.size());
+        leaving[model.sink] = 1;
+        for (std::size_t id = 0; id < model.arcs.size(); ++id) {
+            const Arc& arc = model.arcs[id];
+            const double loss = losses.empty() ? 0 : losses[id];
+            leaving[arc.from] += arc.probability * (arc.from == arc.to ? loss : 1);
+            if (arc.from != arc.to) {
+                entries.emplace_back(arc.from, arc.to, -arc.probability * (1 - loss));
+            }
+        }
+        for (StateId state = 0; state < leaving.size(); ++state) {
+            entries.emplace_back(state, state, leaving[state]);
+        }
+        const auto count = static_cast<Eigen::Index>(leaving.size());
+        matrix_.resize(count, count);
+        matrix_.setFromTriplets(entries.begin(), entries.end());
+    }
+
+    [[nodiscard]] Eigen::Index size() const { return matrix_.rows(); }
+
+    /// Chains that mix fast fill a factorisation, but iteration solves them; those that mix
+    /// slowly have narrow passages, which keep the factors sparse.
+    std::vector<double> solve(const Eigen::VectorXd& right, bool transposed) {
+        std::optional<Eigen::VectorXd> x;
+        if (!factors_ && static_cast<std::size_t>(size()) > factorisedStates) {
+            x = transposed ? iterate(matrix_.transpose(), right) : iterate(matrix_, right);
+        }
+        if (!x && transposed) {
+            x = factors().transpose().solve(right);
+        } else if (!x) {
+            x = factors().solve(right);
+        }
+        constexpr double mostVisits = 1e14;
+        if (!x->allFinite() || x->cwiseAbs().maxCoeff() > mostVisits) {
+            refuseEndlessUse();
+        }
+        *x = x->cwiseMax(0);
+        return {x->begin(), x->end()};
+    }
+
+    Eigen::SparseLU<Eigen::SparseMatrix<double>>& factors() {
+        if (!factors_) {
+            // The matrix is diagonally dominant, so pivots would only spoil the ordering.
+            factors_.emplace().setPivotThreshold(0);
+            factors_->compute(matrix_);
+            if (factors_->info() != Eigen::Success) {
+                refuseEndlessUse();
+            }
+        }
+        return *factors_;
+    }
+
+private:
+    [[noreturn]] void refuseEndlessUse() const {
+        throw InputError({file_}, "a use practically never reaches the end",
+                         "raise the probabilities that lead to it, or name an end with --sink");
+    }
+
+    std::string file_;
+    RowMatrix matrix_;
+    std::optional<Eigen::SparseLU<Eigen::SparseMatrix<double>>> factors_;
+};
+
+ChainSolver::ChainSolver(const Model& model, std::span<const double> losses)
+    : system_(std::make_unique<System>(model, losses)) {}
+
+ChainSolver::~ChainSolver() = default;
+
+std::vector<double> ChainSolver::visitsFrom(StateId state) const {
+    return system_->solve(Eigen::VectorXd::Unit(system_->size(), state), true);
+}
+
+std::vector<double> ChainSolver::totals(std::span<const double> rewards) const {
+    return system_->solve(Eigen::Map<const Eigen::VectorXd>(rewards.data(), system_->size()),
+                          false);
+}
+
+std::vector<double> ChainSolver::visitsTo(StateId first, StateId count) const {
+    Eigen::MatrixXd units = Eigen::MatrixXd::Zero(system_->size(), count);
+    units.middleRows(first, count).setIdentity();
+    const Eigen::MatrixXd columns = system_->factors().solve(units);
+    return {columns.data(), columns.data() + columns.size()};
+}
+
+} // namespace jackdaw::usage

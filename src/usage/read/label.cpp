@@ -1,0 +1,84 @@
+#include "usage/read/label.hpp"
+
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+#include "system/csv.hpp"
+#include "usage/read/pattern.hpp"
+
+namespace jackdaw::usage {
+
+double parseProbability(std::string_view text, const Place& place) {
+    const std::size_t slash = text.find('/');
+    const auto value = parseCsvNumber(text.substr(0, slash));
+    const auto divisor =
+        slash == std::string_view::npos ? 1 : parseCsvNumber(text.substr(slash + 1));
+    if (!value || !divisor || *value < 0 || *divisor <= 0) {
+        throw InputError(place, fmt::format("\"{}\" is not a probability", text),
+                         "write it as 0.25, 25% or 1/4");
+    }
+    return *value / *divisor;
+}
+
+double takeProbability(std::string& text, const Place& place) {
+    // Without a name a number must look like a share: "[2]" is a priority, "set(0.5)" a call.
+    static const std::string name = R"((?:p|prob|probability|weight))";
+    static const std::string number = R"((-?[\d.,/]+(?:e-\d+)?(?: ?%)?))";
+    static const std::string share = R"((-?(?:\d*\.\d+(?:e-\d+)?|0,\d+|\de-\d+|[\d.,]+ ?%)))";
+    static const std::string close = R"(\s*(?:>>|[\])}]))";
+    static const Pattern forms[] = {
+        Pattern(R"((?:<<|[\[{]|\B\()\s*)" + name + R"(\s*[=:]\s*)" + number + close),
+        Pattern(R"((?:^|\s)(?:<<|[\[({])\s*)" + share + close),
+        Pattern(R"((?:^|,?\s))" + name + "=" + number + R"((?:\s|$))"),
+        Pattern(R"((?:^|,?\s)(?:prob|probability|weight)\s*[=:]\s*)" + number + R"(\s*$)"),
+        Pattern(R"(^\s*p\s*[=:]\s*)" + number + R"(\s*$)"),
+        Pattern(R"(^\s*)" + share + R"(\s*$)"),
+    };
+    for (const Pattern& form : forms) {
+        if (std::string found; form.within(text, &found)) {
+            RE2::Replace(&text, form, " ");
+            text = std::string(trimmed(text));
+            return parseProbability(found, place);
+        }
+    }
+    return unstated;
+}
+
+Label parseLabel(std::string text, const Place& place) {
+    Label label{.probability = takeProbability(text, place)};
+    int brackets = 0;
+    int parentheses = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (c == '/' && brackets == 0 && parentheses == 0) {
+            label.action = trimmed(std::string_view(text).substr(i + 1));
+            break;
+        }
+        parentheses += static_cast<int>(c == '(') - static_cast<int>(c == ')' && parentheses > 0);
+        const bool opens = c == '[' && parentheses == 0;
+        const bool closes = c == ']' && parentheses == 0 && brackets > 0;
+        brackets += static_cast<int>(opens) - static_cast<int>(closes);
+        if (opens && brackets == 1) {
+            label.guard += label.guard.empty() ? "" : " && ";
+        } else if (!closes || brackets > 0) {
+            (brackets > 0 ? label.guard : label.trigger) += c;
+        }
+    }
+    label.trigger = oneLine(label.trigger);
+    label.guard = oneLine(label.guard);
+    return label;
+}
+
+std::string oneLine(std::string_view text) {
+    std::string line;
+    for (const char c : trimmed(text)) {
+        if (static_cast<unsigned char>(c) > ' ') {
+            line += c;
+        } else if (!line.ends_with(' ')) {
+            line += ' ';
+        }
+    }
+    return line;
+}
+
+} // namespace jackdaw::usage

@@ -1,0 +1,314 @@
+#include "usage/read/machine.hpp"
+
+#include <algorithm>
+
+namespace jackdaw::usage {
+namespace {
+
+std::string bothConditions(const std::string& first, const std::string& second) {
+    return first.empty() || second.empty() ? first + second : first + "; " + second;
+}
+
+} // namespace
+
+Machine::Machine(const Statechart& chart)
+    : chart_(chart), outgoing_(chart.vertices.size()), incoming_(chart.vertices.size()),
+      regions_(chart.vertices.size()), specialVertices_(chart.ownerOfRegion.size()),
+      entered_(chart.vertices.size()), fired_(chart.transitions.size()) {
+    for (const Transition& transition : chart.transitions) {
+        outgoing_[transition.from].push_back(&transition);
+        incoming_[transition.to].push_back(&transition);
+    }
+    for (RegionId region = 0; region < chart.ownerOfRegion.size(); ++region) {
+        regions_[chart.ownerOfRegion[region]].push_back(region);
+    }
+    for (VertexId id = 1; id < chart.vertices.size(); ++id) {
+        specialVertices_[chart.vertices[id].region].emplace(chart.vertices[id].kind, id);
+    }
+}
+
+std::vector<VertexId> Machine::innermost(const Configuration& now) const {
+    std::set<VertexId> inner = now.active;
+    for (const VertexId vertex : now.active) {
+        inner.erase(vertex == Statechart::root ? vertex : chart_.parent(vertex));
+    }
+    return {inner.begin(), inner.end()};
+}
+
+bool Machine::hasEnded(const Configuration& now) const {
+    const std::vector<VertexId> inner = innermost(now);
+    const auto kind = [&](VertexId vertex) { return chart_.vertices[vertex].kind; };
+    return std::ranges::count(inner, VertexKind::Terminate, kind) > 0 ||
+           std::ranges::all_of(inner, [&](VertexId vertex) {
+               return kind(vertex) == VertexKind::Final &&
+                      chart_.parent(vertex) == Statechart::root;
+           });
+}
+
+void Machine::leave(Configuration& now, VertexId vertex) const {
+    const std::vector<VertexId> inner = innermost(now);
+    for (const VertexId leaf : inner) {
+        if (chart_.vertices[leaf].kind != VertexKind::State || !chart_.isWithin(leaf, vertex)) {
+            continue;
+        }
+        for (VertexId child = leaf; child != vertex; child = chart_.parent(child)) {
+            const RegionId region = chart_.vertices[child].region;
+            if (specialVertices_[region].contains(VertexKind::DeepHistory)) {
+                now.memory[region].push_back(leaf);
+            } else if (specialVertices_[region].contains(VertexKind::ShallowHistory)) {
+                now.memory[region] = {child};
+            }
+        }
+    }
+    std::erase_if(now.active, [&](VertexId other) { return chart_.isWithin(other, vertex); });
+}
+
+void Machine::fire(Configuration& now, std::span<const VertexId> sources,
+                   std::span<const VertexId> targets) {
+    for (VertexId source : sources) {
+        const auto isBeside = [&](VertexId target) {
+            return chart_.holderIn(chart_.vertices[source].region, target) != Statechart::root;
+        };
+        while (chart_.parent(source) != Statechart::root &&
+               !std::ranges::all_of(targets, isBeside)) {
+            source = chart_.parent(source);
+        }
+        leave(now, source);
+    }
+    std::vector<VertexId> added;
+    std::set<RegionId> filled;
+    for (const VertexId target : targets) {
+        for (VertexId vertex = target; now.active.insert(vertex).second;
+             vertex = chart_.parent(vertex)) {
+            added.push_back(vertex);
+            entered_[vertex] = true;
+            if (vertex == Statechart::root) {
+                break;
+            }
+            filled.insert(chart_.vertices[vertex].region);
+            if (!chart_.vertices[vertex].isTransient()) {
+                now.memory.erase(chart_.vertices[vertex].region);
+            }
+        }
+    }
+    for (const VertexId vertex : added) {
+        for (const RegionId region : regions_[vertex]) {
+            const auto initial = specialVertices_[region].find(VertexKind::Initial);
+            if (!filled.contains(region) && initial != specialVertices_[region].end()) {
+                now.active.insert(initial->second);
+                entered_[initial->second] = true;
+            }
+        }
+    }
+}
+
+void Machine::fire(Configuration& now, const Transition& transition) {
+    const bool joins = chart_.vertices[transition.to].kind == VertexKind::Join;
+    std::vector<VertexId> sources;
+    for (const Transition* part : joins ? incoming_[transition.to] : std::vector{&transition}) {
+        sources.push_back(part->from);
+        fired_[part - chart_.transitions.data()] = true;
+    }
+    if (!transition.internal) {
+        fire(now, sources, {&transition.to, 1});
+    }
+}
+
+/// A region without a final state could never complete, so it is not waited for.
+bool Machine::isComplete(const Configuration& now, VertexId state) const {
+    return std::ranges::none_of(now.active, [&](VertexId id) {
+        const Vertex& vertex = chart_.vertices[id];
+        return id != Statechart::root && chart_.parent(id) == state &&
+               vertex.kind != VertexKind::Final &&
+               specialVertices_[vertex.region].contains(VertexKind::Final);
+    });
+}
+
+bool Machine::isEnabled(const Configuration& now, const Transition& transition) const {
+    if (chart_.vertices[transition.to].kind == VertexKind::Join) {
+        const std::vector<const Transition*>& parts = incoming_[transition.to];
+        return parts.front() == &transition &&
+               std::ranges::all_of(parts, [&](const Transition* part) {
+                   return now.active.contains(part->from) && isComplete(now, part->from);
+               });
+    }
+    if (transition.trigger.empty()) {
+        return isComplete(now, transition.from);
+    }
+    return std::ranges::none_of(now.active, [&](VertexId inner) {
+        return inner != transition.from && chart_.isWithin(inner, transition.from) &&
+               std::ranges::any_of(outgoing_[inner], [&](const Transition* other) {
+                   return other->trigger == transition.trigger && other->guard.empty();
+               });
+    });
+}
+
+/// A state's own probabilities come off the top of its `share`, and the states inside it divide
+/// the rest with its other transitions, by their numbers of options.
+void Machine::weigh(std::span<Option*> options, VertexId state, double share) const {
+    std::vector<Option*> own;
+    std::map<VertexId, std::vector<Option*>> inside;
+    std::vector<double> parts;
+    for (Option* option : options) {
+        VertexId child = option->transition->from;
+        while (child != state && chart_.parent(child) != state) {
+            child = chart_.parent(child);
+        }
+        (child == state ? own : inside[child]).push_back(option);
+    }
+    double stated = 0;
+    for (const Option* option : own) {
+        parts.push_back(option->transition->probability);
+        stated += std::max(parts.back(), 0.0);
+    }
+    parts.resize(options.size(), unstated);
+    const bool allStated = std::ranges::count(parts, unstated) == 0;
+    const bool partial = !regions_[state].empty() || own.size() < outgoing_[state].size();
+    if (allStated && partial && stated > 0 && stated < 1) {
+        std::ranges::for_each(parts, [&](double& part) { part /= stated; });
+    }
+    if (!inside.empty() && addsUp(std::span(parts).first(own.size())) && !addsUp(parts)) {
+        // They say how the state is left, not how often.
+        const double scale = static_cast<double>(own.size()) / static_cast<double>(parts.size());
+        std::ranges::for_each(std::span(parts).first(own.size()),
+                              [&](double& part) { part *= scale; });
+    }
+    shareRemainder(parts, {chart_.file, options.front()->transition->line},
+                   chart_.vertices[state].name);
+    for (std::size_t i = 0; i < own.size(); ++i) {
+        own[i]->probability = share * parts[i];
+    }
+    for (auto& [child, theirs] : inside) {
+        weigh(theirs, child, share * parts.back() * static_cast<double>(theirs.size()));
+    }
+}
+
+std::vector<Machine::Option> Machine::options(const Configuration& now) const {
+    std::vector<Option> found;
+    std::vector<double> flat;
+    for (const VertexId state : now.active) {
+        for (const Transition* transition : outgoing_[state]) {
+            if (isEnabled(now, *transition)) {
+                found.push_back({transition, 0});
+                flat.push_back(transition->probability);
+            }
+        }
+    }
+    if (found.empty()) {
+        return found;
+    }
+    if (innermost(now).size() == 1 && addsUp(flat)) {
+        shareRemainder(flat, {}, {});
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            found[i].probability = flat[i];
+        }
+    } else {
+        std::vector<Option*> all(found.size());
+        std::ranges::transform(found, all.begin(), [](Option& option) { return &option; });
+        weigh(all, Statechart::root, 1);
+    }
+    return found;
+}
+
+std::vector<Step> Machine::passThrough(const Configuration& now, VertexId vertex) {
+    const Vertex& here = chart_.vertices[vertex];
+    const std::vector<const Transition*>& ways = outgoing_[vertex];
+    std::vector<VertexId> targets;
+    if (const auto memory = now.memory.find(here.region);
+        here.isHistory() && memory != now.memory.end()) {
+        for (const VertexId state : memory->second) {
+            targets.push_back(
+                here.kind == VertexKind::DeepHistory ? state : chart_.holderIn(here.region, state));
+        }
+    } else if ((here.kind == VertexKind::Fork || here.kind == VertexKind::Join) &&
+               ways.size() > 1) {
+        for (const Transition* way : ways) {
+            targets.push_back(way->to);
+            fired_[way - chart_.transitions.data()] = true;
+        }
+    }
+    std::vector<Step> steps;
+    if (!targets.empty()) {
+        fire(steps.emplace_back(Step{now}).next, {&vertex, 1}, targets);
+    } else if (!ways.empty()) {
+        std::vector<double> shares(ways.size());
+        std::ranges::transform(ways, shares.begin(), &Transition::probability);
+        shareRemainder(shares, {chart_.file, ways.front()->line}, here.name);
+        for (std::size_t i = 0; i < ways.size(); ++i) {
+            if (shares[i] > 0) {
+                steps.push_back({now, ways[i]->trigger, ways[i]->guard, shares[i], ways[i]->line});
+                fire(steps.back().next, *ways[i]);
+            }
+        }
+    }
+    return steps;
+}
+
+void Machine::settle(Step step, unsigned passes, unsigned branchings, std::vector<Step>& steps) {
+    // Past these a choice becomes a state, which keeps long runs and rings of choices small.
+    constexpr unsigned mostPasses = 64;
+    constexpr unsigned mostBranchings = 4;
+    const auto isTransient = [&](VertexId vertex) { return chart_.vertices[vertex].isTransient(); };
+    const auto vertex = std::ranges::find_if(step.next.active, isTransient);
+    std::vector<Step> onward;
+    if (vertex != step.next.active.end() && passes < mostPasses) {
+        onward = passThrough(step.next, *vertex);
+    }
+    const bool oneStimulus =
+        step.stimulus.empty() || std::ranges::all_of(onward, &std::string::empty, &Step::stimulus);
+    if (onward.empty() || !oneStimulus || (onward.size() > 1 && ++branchings > mostBranchings)) {
+        steps.push_back(std::move(step));
+        return;
+    }
+    for (Step& next : onward) {
+        next.line = next.stimulus.empty() && step.line != 0 ? step.line : next.line;
+        next.stimulus = step.stimulus + next.stimulus;
+        next.condition = bothConditions(step.condition, next.condition);
+        next.probability *= step.probability;
+        settle(std::move(next), passes + 1, branchings, steps);
+    }
+}
+
+std::vector<Step> Machine::firstSteps() {
+    Step start;
+    fire(start.next, {}, {&Statechart::root, 1});
+    std::vector<Step> steps;
+    settle(std::move(start), 0, 0, steps);
+    return steps;
+}
+
+std::vector<Step> Machine::stepsFrom(const Configuration& now) {
+    std::vector<Step> steps;
+    for (const VertexId vertex : now.active) {
+        if (chart_.vertices[vertex].isTransient()) {
+            for (Step& step : passThrough(now, vertex)) {
+                settle(std::move(step), 0, 0, steps);
+            }
+            return steps;
+        }
+    }
+    const std::vector<Option> all = options(now);
+    for (const auto& [chosen, probability] : all) {
+        if (probability == 0) {
+            continue;
+        }
+        Step step{now, chosen->trigger, chosen->guard, probability, chosen->line};
+        fire(step.next, *chosen);
+        std::vector<VertexId> moved{chosen->from};
+        for (const Option& option : all) {
+            const Transition& other = *option.transition;
+            const auto isApart = [&](VertexId state) {
+                return chart_.areOrthogonal(state, other.from);
+            };
+            if (!other.trigger.empty() && other.trigger == chosen->trigger && other.guard.empty() &&
+                step.next.active.contains(other.from) && std::ranges::all_of(moved, isApart)) {
+                fire(step.next, other);
+                moved.push_back(other.from);
+            }
+        }
+        settle(std::move(step), 0, 0, steps);
+    }
+    return steps;
+}
+
+} // namespace jackdaw::usage

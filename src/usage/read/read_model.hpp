@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "usage/model.hpp"
+#include "usage/read/options.hpp"
+
+namespace jackdaw::usage {
+
+/// Reads and checks a model in any of the formats. Throws InputError for what is wrong with it.
+[[nodiscard]] Model readModel(const std::filesystem::path& path, const ReadOptions& options = {});
+
+} // namespace jackdaw::usage

@@ -1,0 +1,122 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+#include "system/plot.hpp"
+#include "usage/report/reports.hpp"
+#include "usage/report/writing.hpp"
+
+namespace jackdaw::usage {
+namespace {
+
+/// Each arc's text is made once, however many tests take it.
+template <class Make> std::vector<std::string> textsOfArcs(const Model& chain, Make make) {
+    std::vector<std::string> texts(chain.arcs.size());
+    std::ranges::transform(chain.arcs, texts.begin(), make);
+    return texts;
+}
+
+} // namespace
+
+std::string suiteSummary(const UsageModel& model, const Suite& suite) {
+    const std::size_t arcs = model.drawn().arcs.size();
+    const Distances last = suite.curve.back();
+    std::string text = fmt::format(
+        "{} with {}", counted(suite.sampled, fmt::format("{} test", nameOf(suite.recipe.sampler))),
+        counted(suite.tests.ends[suite.sampled - 1], "step"));
+    if (suite.tests.size() > suite.sampled) {
+        text += fmt::format(", and {} for rare arcs",
+                            counted(suite.tests.size() - suite.sampled, "extra test"));
+    }
+    return text + fmt::format("; {} of {} covered\nDiscriminant {}, Euclidean distance {:.3g}\n",
+                              arcs - suite.untakenArcs, counted(arcs, "arc"),
+                              std::isfinite(last.discriminant)
+                                  ? fmt::format("{:.3g} bits", last.discriminant)
+                                  : "infinite while arcs are untaken",
+                              last.euclidean);
+}
+
+void printSuiteText(std::FILE* out, const UsageModel& model, const Suite& suite) {
+    const Model& chain = model.chain();
+    const std::vector<std::string> lines = textsOfArcs(chain, [&](const Arc& arc) {
+        const std::string label = arcLabel(arc);
+        return fmt::format("  {}{}-> {}\n", label, label.empty() ? "" : " ",
+                           chain.states[arc.to].name);
+    });
+    std::string text;
+    for (std::size_t test = 0; test < suite.tests.size(); ++test) {
+        text = fmt::format(
+            "{}, from {}{}\n", testName(model, suite, test), chain.states[chain.source].name,
+            test < suite.sampled ? "" : " (extra, for rare arcs; not in the statistics)");
+        std::size_t step = 0;
+        for (const ArcId arc : suite.tests[test]) {
+            const fmt::format_int number(++step);
+            text.append(4 - std::min<std::size_t>(number.size(), 4), ' ')
+                .append(number.data(), number.size());
+            text += lines[arc];
+        }
+        fmt::print(out, "{}\n", text);
+    }
+    fmt::print(out, "{}", suiteSummary(model, suite));
+}
+
+void printSuiteJson(std::FILE* out, const UsageModel& model, const Suite& suite) {
+    const Model& chain = model.chain();
+    const auto states = textsOfArcs(
+        chain, [&](const Arc& arc) { return ", " + jsonString(chain.states[arc.to].name); });
+    const auto stimuli =
+        textsOfArcs(chain, [](const Arc& arc) { return ", " + jsonString(arc.stimulus); });
+    const auto conditions =
+        textsOfArcs(chain, [](const Arc& arc) { return ", " + jsonString(arc.condition); });
+    const bool conditional = !std::ranges::all_of(chain.arcs, &std::string::empty, &Arc::condition);
+
+    std::vector<std::string> notes = chain.notes;
+    notes.insert(notes.end(), suite.notes.begin(), suite.notes.end());
+    fmt::print(out,
+               "{{\n \"sampler\": \"{}\",\n \"seed\": {},\n \"discriminant\": {},\n "
+               "\"euclidean_distance\": {},\n"
+               " \"arcs\": {},\n \"arcs_covered\": {},\n \"notes\": {},\n",
+               nameOf(suite.recipe.sampler), suite.recipe.seed,
+               jsonNumber(suite.curve.back().discriminant), suite.curve.back().euclidean,
+               model.drawn().arcs.size(), model.drawn().arcs.size() - suite.untakenArcs,
+               jsonStrings(notes));
+    printJsonList(out, "tests", suite.tests.size(), [&](std::size_t test) {
+        std::string fields =
+            fmt::format(R"("name": "{}", "extra": {}, "states": [{})", testName(model, suite, test),
+                        test >= suite.sampled, jsonString(chain.states[chain.source].name));
+        const auto append = [&](const std::vector<std::string>& texts, std::size_t skipped) {
+            for (const ArcId arc : suite.tests[test]) {
+                fields += std::string_view(texts[arc]).substr(std::exchange(skipped, 0));
+            }
+            fields += ']';
+        };
+        append(states, 0);
+        fields += ", \"stimuli\": [";
+        append(stimuli, 2);
+        if (conditional) {
+            fields += ", \"conditions\": [";
+            append(conditions, 2);
+        }
+        return fields;
+    });
+    fmt::print(out, "\n}}\n");
+}
+
+std::string convergenceSvg(const Suite& suite) {
+    Plot plot{.title = fmt::format("How close {} tests are to the usage model",
+                                   nameOf(suite.recipe.sampler)),
+              .xLabel = "Tests",
+              .yLabel = "Distance",
+              .series = {{"Discriminant (bits)"}, {"Euclidean distance"}},
+              .logarithmicY = true};
+    for (const Distances& point : suite.curve) {
+        plot.series[0].points.push_back({static_cast<double>(point.tests), point.discriminant});
+        plot.series[1].points.push_back({static_cast<double>(point.tests), point.euclidean});
+    }
+    return plotSvg(plot);
+}
+
+} // namespace jackdaw::usage
