@@ -18,15 +18,19 @@ constexpr double plotBottom = 344;
 constexpr std::size_t plotColours = 5;
 
 // Series differ in dashes as well as in colour, for print and for colour-blind readers.
+// There are no CSS variables, since only browsers know them.
 constexpr std::string_view plotStyle = R"(<style>
-.plot{--paper:#fff;--ink:#1f2328;--grid:#d8dee4;--c0:#0969da;--c1:#bc4c00;--c2:#1a7f37;--c3:#8250df;--c4:#57606a}
-@media(prefers-color-scheme:dark){.plot{--paper:#0d1117;--ink:#e6edf3;--grid:#30363d;--c0:#58a6ff;--c1:#ffa657;--c2:#56d364;--c3:#d2a8ff;--c4:#9da7b3}}
-.plot text{fill:var(--ink,#1f2328);font:13px sans-serif}.plot rect{fill:var(--paper,#fff)}
-.plot .grid{stroke:var(--grid,#d8dee4)}.plot .line{fill:none;stroke-width:2;stroke-linejoin:round}
+.plot text{fill:#1f2328;font-family:sans-serif;font-size:13px}.plot rect{fill:#fff}
+.plot .grid{stroke:#d8dee4}.plot .line{fill:none;stroke-width:2;stroke-linejoin:round}
 .plot .dots{fill:none;stroke-width:6;stroke-linecap:round}
-.plot .s0{stroke:var(--c0,#0969da)}.plot .s1{stroke:var(--c1,#bc4c00)}.plot .s2{stroke:var(--c2,#1a7f37)}
-.plot .s3{stroke:var(--c3,#8250df)}.plot .s4{stroke:var(--c4,#57606a)}
-.plot .line.s1{stroke-dasharray:8 3}.plot .line.s2{stroke-dasharray:2 3}.plot .line.s3{stroke-dasharray:8 3 2 3}
+.plot .s0{stroke:#0969da}.plot .s1{stroke:#bc4c00}.plot .s2{stroke:#1a7f37}
+.plot .s3{stroke:#8250df}.plot .s4{stroke:#57606a}
+.plot .line.s1{stroke-dasharray:8 3}.plot .line.s2{stroke-dasharray:2 3}
+.plot .line.s3{stroke-dasharray:8 3 2 3}
+@media(prefers-color-scheme:dark){
+.plot text{fill:#e6edf3}.plot rect{fill:#0d1117}.plot .grid{stroke:#30363d}
+.plot .s0{stroke:#58a6ff}.plot .s1{stroke:#ffa657}.plot .s2{stroke:#56d364}
+.plot .s3{stroke:#d2a8ff}.plot .s4{stroke:#9da7b3}}
 </style>
 )";
 

@@ -112,7 +112,8 @@ Analysis analyze(const UsageModel& model) {
     }
     analysis.entropyOfStep = analysis.entropyOfUse / (model.expectedLength() + 1);
 
-    if (model.isSplit() || drawn.states.size() > ChainSolver::factorisedStates) {
+    constexpr std::size_t mostStatesSolved = 5000;
+    if (model.isSplit() || drawn.states.size() > mostStatesSolved) {
         estimateChances(model, analysis);
     } else {
         solveChances(model, analysis);

@@ -1,6 +1,7 @@
 #include "usage/chain_solver.hpp"
 
 #include <optional>
+#include <utility>
 
 #include <Eigen/IterativeLinearSolvers>
 #include <Eigen/SparseLU>
@@ -25,13 +26,22 @@ struct Sweeps {
     }
 };
 
+/// Restarted for as long as that pays, which also mends the drift of the method's own residual.
 std::optional<Eigen::VectorXd> iterate(const RowMatrix& matrix, const Eigen::VectorXd& right) {
-    Eigen::Index iterations = 100;
-    double tolerance = 1e-13;
-    Eigen::VectorXd x = Eigen::VectorXd::Zero(right.size());
-    Eigen::internal::bicgstab(matrix, right, x, Sweeps{matrix}, iterations, tolerance);
-    // The method's own residual drifts, so the true one decides.
-    const bool solved = (matrix * x - right).norm() <= 1e-9 * right.norm();
+    const Sweeps sweeps{matrix};
+    // From zero the first residual could be a unit vector, on which the method breaks down.
+    Eigen::VectorXd x = Eigen::VectorXd::Constant(right.size(), right.mean());
+    double residual = right.norm();
+    for (bool pays = true; pays && residual > 1e-12 * right.norm();) {
+        Eigen::Index iterations = 100;
+        double tolerance = 1e-13;
+        Eigen::internal::bicgstab(matrix, right, x, sweeps, iterations, tolerance);
+        const double before = std::exchange(residual, (matrix * x - right).norm());
+        pays = residual < before / 30;
+    }
+    // Rounding alone leaves a residual in proportion to x.
+    const bool solved =
+        residual <= std::min(1e-9 * right.norm() + 1e-14 * x.norm(), 1e-4 * right.norm());
     return solved ? std::optional(std::move(x)) : std::nullopt;
 }
 
@@ -67,7 +77,8 @@ public:
     /// slowly have narrow passages, which keep the factors sparse.
     std::vector<double> solve(const Eigen::VectorXd& right, bool transposed) {
         std::optional<Eigen::VectorXd> x;
-        if (!factors_ && static_cast<std::size_t>(size()) > factorisedStates) {
+        constexpr Eigen::Index alwaysFactorised = 1000;
+        if (!factors_ && size() > alwaysFactorised) {
             x = transposed ? iterate(matrix_.transpose(), right) : iterate(matrix_, right);
         }
         if (!x && transposed) {

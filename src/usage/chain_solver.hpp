@@ -24,11 +24,8 @@ public:
     /// N times `rewards`: what a walk from each state is expected to collect.
     [[nodiscard]] std::vector<double> totals(std::span<const double> rewards) const;
 
-    /// `count` columns of N, one after the other.
+    /// `count` columns of N, one after the other. This factorises the matrix, however large it is.
     [[nodiscard]] std::vector<double> visitsTo(StateId first, StateId count) const;
-
-    /// Up to this many states the matrix is factorised at once, which makes `visitsTo` cheap.
-    static constexpr std::size_t factorisedStates = 5000;
 
 private:
     class System;

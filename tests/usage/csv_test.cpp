@@ -33,6 +33,8 @@ TEST(Csv, NamesTheLineAndTheStateOfAFault) {
     EXPECT_THAT(refusal("A,Exit,-1\n"), HasSubstr("not a probability"));
     EXPECT_THAT(refusal(""), HasSubstr("no arcs"));
     EXPECT_THAT(refusalOf("m.csv", "from;to;count\nA;B;1.000\n"), HasSubstr("thousands"));
+    EXPECT_THAT(refusalOf("m.csv", "path,count\nab,2\nTotal,2\n"),
+                HasSubstr("m.csv:3: this row is a total"));
 }
 
 TEST(Csv, EndsAUseOnItsReturnOrAtANamedSink) {

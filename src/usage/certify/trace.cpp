@@ -92,7 +92,8 @@ bool traceName(const Model& chain, Outcome& outcome) {
     return false;
 }
 
-void drawAgain(const UsageModel& model, std::vector<Outcome>& outcomes, const std::string& file) {
+void drawAgain(const UsageModel& model, std::vector<Outcome>& outcomes, const std::string& file,
+               std::vector<std::string>& notes) {
     std::map<Recipe, std::vector<std::pair<Outcome*, TestId>>> suites;
     for (Outcome& outcome : outcomes) {
         if (outcome.id && !outcome.id->extra) {
@@ -104,6 +105,11 @@ void drawAgain(const UsageModel& model, std::vector<Outcome>& outcomes, const st
             .sampler = recipe.sampler, .seed = recipe.seed, .shifts = recipe.shifts};
         for (const auto& [outcome, id] : members) {
             options.count = std::min(std::max(options.count, id.index + 1), mostTests);
+        }
+        if (members.size() < options.count) {
+            notes.push_back(fmt::format("only {} of the first {} {} tests have a result; the "
+                                        "figures are biased unless the rest are missing by chance",
+                                        members.size(), options.count, nameOf(recipe.sampler)));
         }
         const Suite suite = generate(model, options);
         for (const auto& [outcome, id] : members) {
@@ -168,7 +174,7 @@ std::vector<Outcome> traceVerdicts(const UsageModel& model, std::vector<Verdict>
                         counted(foreign.size(), "test"),
                         std::ranges::count(foreign, true, &Verdict::failed), foreign.front().name));
     }
-    drawAgain(model, outcomes, file);
+    drawAgain(model, outcomes, file, notes);
     return outcomes;
 }
 

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "support/text.hpp"
@@ -119,26 +121,20 @@ std::vector<Verdict> readTableVerdicts(ByteStream& stream, std::vector<std::stri
     return verdicts;
 }
 
-/// A line with a test's name and a verdict. The step may stand in it or in a line next to it.
+/// A line that starts with a verdict and names a test. The step stands in it or in a line before
+/// it.
 std::vector<Verdict> readLoggedVerdicts(ByteStream& stream) {
-    static const Pattern failed(R"(\b(?:fail|failed|failure|not ok)\b)");
-    static const Pattern passed(R"(\b(?:pass|passed|ok)\b)");
+    static const Pattern verdict(R"(^\W*(?:(fail|failed|not ok)|pass|passed|ok)\b)");
     std::vector<Verdict> verdicts;
-    std::size_t stepBefore = 0;
+    std::size_t step = 0;
     while (const auto line = stream.nextLine()) {
-        const std::size_t step = stepNamedIn(*line);
-        const bool fails = failed.within(*line);
-        if ((fails || passed.within(*line)) && findTestName(*line)) {
+        const std::size_t named = stepNamedIn(*line);
+        step = named != 0 ? named : step;
+        if (std::string failed; verdict.within(*line, &failed) && findTestName(*line)) {
             verdicts.push_back({.name = std::string(*line),
-                                .failed = fails,
-                                .failedStep = step != 0 ? step : stepBefore,
+                                .failed = !failed.empty(),
+                                .failedStep = std::exchange(step, 0),
                                 .line = stream.line()});
-            stepBefore = 0;
-        } else if (step != 0 && !verdicts.empty() && verdicts.back().failed &&
-                   verdicts.back().failedStep == 0) {
-            verdicts.back().failedStep = step;
-        } else if (step != 0) {
-            stepBefore = step;
         }
     }
     return verdicts;

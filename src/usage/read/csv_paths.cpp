@@ -74,6 +74,9 @@ std::vector<PathRow> readPathRows(CsvReader& table, const std::string& file) {
             throw InputError({file, row->line}, "the path is empty",
                              "write its steps, or remove the row");
         }
+        if (const std::string key = columnKey(text); key == "total" || key == "sum") {
+            throw InputError({file, row->line}, "this row is a total, not a path", "remove it");
+        }
         arrows = arrows || RE2::PartialMatch(text, pathArrow());
         spaces = spaces || text.find(' ') != std::string_view::npos;
         rows.push_back({{}, count ? parseCount((*row)[count], {file, row->line}) : 1, *row});

@@ -82,11 +82,14 @@ private:
     /// Included lines take the number of the line that includes them.
     void scan(ByteStream& stream, unsigned depth, unsigned includedAt) {
         static const Pattern start(R"re(@startuml[\s(]*(?:id=)?"?([^"]*?)"?\)?)re");
+        static const RE2 noBreakSpace(R"(\xC2\xA0)", RE2::Latin1);
         stream.startText();
         std::string continued;
         while (const auto next = stream.nextLine()) {
             const unsigned number = depth == 0 ? stream.line() : includedAt;
-            const std::string_view raw = trimmed(*next);
+            std::string spaced(*next);
+            RE2::GlobalReplace(&spaced, noBreakSpace, " ");
+            const std::string_view raw = trimmed(spaced);
             if (std::string name; start.whole(raw, &name) || raw.starts_with("@enduml")) {
                 if (depth == 0 && raw.starts_with("@enduml")) {
                     checkClosed();
