@@ -7,6 +7,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
+# Clang 19 warns of a deprecation inside the stable_sort of libstdc++ 12.
+add_compile_options(-Wno-deprecated-declarations)
 
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)

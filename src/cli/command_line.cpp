@@ -9,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "pipeline/version.hpp"
 #include "support/error.hpp"
+#include "system/interrupt.hpp"
 
 namespace jackdaw {
 
@@ -20,6 +21,7 @@ ExitStatus runCommandLine(int argc, char** argv) {
     char** const end = argv + argc;
     char** const dashes = std::find(argv, end, std::string_view("--"));
     CommandLine line{app, {std::min(dashes + 1, end), end}};
+    addGenCommand(line);
     addMineCommand(line);
     addUsageCommand(line);
     addOrderCommand(line);
@@ -30,6 +32,9 @@ ExitStatus runCommandLine(int argc, char** argv) {
         return line.status;
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? ExitStatus::Done : ExitStatus::BadInput;
+    } catch (const Interrupted&) {
+        fmt::print(stderr, "\njackdaw: interrupted\n");
+        return ExitStatus::Interrupted;
     } catch (const InputError& error) {
         fmt::print(stderr, "{}\n", error.what());
         return ExitStatus::BadInput;

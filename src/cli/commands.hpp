@@ -16,6 +16,7 @@ struct CommandLine {
     ExitStatus status = ExitStatus::Done;
 };
 
+void addGenCommand(CommandLine& line);
 void addMineCommand(CommandLine& line);
 void addUsageCommand(CommandLine& line);
 void addOrderCommand(CommandLine& line);

@@ -1,4 +1,9 @@
 jackdaw_folder(pipeline USES
+  emit
+  engine
+  report
+  suite
+  verify
   mining
   frontend
   order

@@ -9,6 +9,7 @@ enum class ExitStatus : std::uint8_t {
     GateMissed = 1, ///< Also when a kept test fails.
     BadInput = 2,
     OwnFault = 3,
+    Interrupted = 130,
 };
 
 } // namespace jackdaw

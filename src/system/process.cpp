@@ -1,7 +1,6 @@
 #include "system/process.hpp"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -17,7 +16,9 @@
 
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "system/descriptor.hpp"
 #include "system/files.hpp"
+#include "system/interrupt.hpp"
 
 namespace jackdaw {
 namespace {
@@ -65,23 +66,6 @@ std::vector<std::string> environmentWith(std::vector<std::string> settings) {
     }
     _exit(127);
 }
-
-/// An anonymous file, which unlike a pipe never blocks its writer.
-class Capture {
-public:
-    Capture() = default;
-    ~Capture() { close(descriptor_); }
-    Capture(const Capture&) = delete;
-    Capture& operator=(const Capture&) = delete;
-
-    [[nodiscard]] int descriptor() const { return descriptor_; }
-    [[nodiscard]] std::string text() const {
-        return readFile("/proc/self/fd/" + std::to_string(descriptor_));
-    }
-
-private:
-    int descriptor_ = memfd_create("output", MFD_CLOEXEC);
-};
 
 double secondsOf(const timeval& time) {
     return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) * 1e-6;
@@ -133,30 +117,26 @@ Process::~Process() {
 }
 
 CommandResult Process::wait(double limitSeconds) {
-    pollfd end{static_cast<int>(syscall(SYS_pidfd_open, id_, 0)), POLLIN, 0};
-    const int milliseconds = limitSeconds > 0 ? static_cast<int>(limitSeconds * 1000) + 1 : -1;
-    int ready = 0;
-    do {
-        ready = poll(&end, 1, milliseconds);
-    } while (ready < 0 && errno == EINTR);
-    close(end.fd);
+    const Descriptor end(static_cast<int>(syscall(SYS_pidfd_open, id_, 0)));
+    const bool hasEnded = awaitReadable(
+        end.number(), limitSeconds > 0 ? static_cast<int>(limitSeconds * 1000) + 1 : -1);
     kill(-id_, SIGKILL);
     int status = 0;
     rusage usage{};
     wait4(std::exchange(id_, -1), &status, 0, &usage);
     return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-            .timedOut = ready == 0,
+            .timedOut = !hasEnded,
             .cpuSeconds = secondsOf(usage.ru_utime) + secondsOf(usage.ru_stime)};
 }
 
 CommandResult run(const Command& command) {
-    const Capture output;
-    const Capture errors;
-    Process process(command,
-                    {{output.descriptor(), STDOUT_FILENO}, {errors.descriptor(), STDERR_FILENO}});
+    // Anonymous files, which unlike pipes never block their writer.
+    const Descriptor output(memfd_create("output", MFD_CLOEXEC));
+    const Descriptor errors(memfd_create("errors", MFD_CLOEXEC));
+    Process process(command, {{output.number(), STDOUT_FILENO}, {errors.number(), STDERR_FILENO}});
     CommandResult result = process.wait(command.limitSeconds);
-    result.output = output.text();
-    result.errors = errors.text();
+    result.output = readFile(output.path());
+    result.errors = readFile(errors.path());
     return result;
 }
 

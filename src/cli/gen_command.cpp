@@ -1,0 +1,89 @@
+#include <unistd.h>
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/project_options.hpp"
+#include "pipeline/gen/gen.hpp"
+
+namespace jackdaw {
+namespace {
+
+/// One line that rewrites itself. An empty Progress clears it.
+void showProgress(const gen::Progress& progress) {
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
+    constexpr std::size_t longestName = 30;
+    fmt::print(stderr, "\r\033[K{}",
+               progress.file.empty()
+                   ? ""
+                   : fmt::format("{}: {}, {}/{} goals, {:.1f} M runs",
+                                 progress.file.substr(progress.file.size() -
+                                                      std::min(progress.file.size(), longestName)),
+                                 progress.stage, progress.goalsMet, progress.goals,
+                                 static_cast<double>(progress.executions) / 1e6));
+}
+
+} // namespace
+
+void addGenCommand(CommandLine& line) {
+    struct Arguments {
+        gen::Options options;
+        std::vector<std::string> goals = {"branch", "mcdc", "mutation"};
+        std::string link = "auto";
+        std::string flavour = "unique-cause";
+    };
+    static const std::map<std::string, GoalKind> goals = {
+        {"branch", GoalKind::Branch}, {"mcdc", GoalKind::Mcdc}, {"mutation", GoalKind::Mutation}};
+    static const std::map<std::string, frontend::LinkMode> links = {
+        {"auto", frontend::LinkMode::Auto},
+        {"all", frontend::LinkMode::All},
+        {"none", frontend::LinkMode::None}};
+    const auto arguments = std::make_shared<Arguments>();
+    gen::Options& options = arguments->options;
+    CLI::App& command = *line.app.add_subcommand("gen", "Write a test suite for C files");
+    addProjectOptions(command, options.project);
+    command.add_option("-o,--out", options.out, "The folder for the suite")->capture_default_str();
+    command.add_option("--function", options.functions, "Test only this function; may be repeated")
+        ->allow_extra_args(false);
+    command.add_option("--goals", arguments->goals, "What the tests should cover")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(goals))
+        ->capture_default_str();
+    command.add_option("--mcdc", arguments->flavour, "The flavour of MC/DC")
+        ->check(CLI::IsMember({"unique-cause", "masking"}))
+        ->capture_default_str();
+    command.add_option("--link", arguments->link, "Which callees in other files run for real")
+        ->check(CLI::IsMember(links))
+        ->capture_default_str();
+    command
+        .add_option("--time", options.seconds,
+                    "Seconds for each unit, all included (default: a repeatable amount of work)")
+        ->check(CLI::PositiveNumber);
+    command.add_option("--seed", options.seed, "Seeds the search")->capture_default_str();
+    addJobsOption(command, options.jobs);
+    command.footer("Examples:\n  jackdaw gen pid.c\n  jackdaw gen pid.c -- -Iinclude -DBOARD=2\n  "
+                   "jackdaw gen -p build --time 30");
+    command.callback([&line, arguments] {
+        gen::Options chosen = arguments->options;
+        chosen.project.flags = line.compilerFlags;
+        chosen.goals.clear();
+        for (const auto& [name, kind] : goals) {
+            if (std::ranges::count(arguments->goals, name) != 0) {
+                chosen.goals.push_back(kind);
+            }
+        }
+        chosen.link = links.at(arguments->link);
+        chosen.flavour =
+            arguments->flavour == "masking" ? McdcFlavour::Masking : McdcFlavour::UniqueCause;
+        chosen.onProgress = isatty(STDERR_FILENO) != 0 ? showProgress : nullptr;
+        line.status = gen::runGen(chosen);
+    });
+}
+
+} // namespace jackdaw

@@ -1,0 +1,317 @@
+#include "emit/arrange.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "emit/literals.hpp"
+#include "support/c_text.hpp"
+
+namespace jackdaw::emit {
+namespace {
+
+struct Part {
+    std::string path;
+    Cell cell;
+};
+
+/// `.data` and 3 for `.data[3]`. A path that ends in a member has no index.
+std::pair<std::string, std::uint32_t> splitSubscript(const std::string& path) {
+    const auto bracket = path.rfind('[');
+    return path.ends_with(']')
+               ? std::pair(path.substr(0, bracket),
+                           static_cast<std::uint32_t>(std::stoul(path.substr(bracket + 1))))
+               : std::pair(path, none);
+}
+
+bool readsAsText(const Type& element, std::span<const Part> parts) {
+    const auto printable = std::ranges::count_if(
+        parts, [](const Part& part) { return part.cell.bits >= ' ' && part.cell.bits <= '~'; });
+    const std::size_t length = splitSubscript(parts.back().path).second + 1;
+    return element.isByte() &&
+           (element.isCharacter ? length <= 2 * parts.size() + 4
+                                : length >= 3 && std::cmp_equal(printable, length));
+}
+
+/// The elements of one array of scalars: a string, or a list that skips long runs of zeros.
+std::vector<std::string> elementsOf(const Scene& scene, std::span<const Part> parts) {
+    const Type& type = scene.types[parts[0].cell.leaf.type];
+    if (readsAsText(type, parts)) {
+        std::string text(splitSubscript(parts.back().path).second + 1, '\0');
+        for (const Part& part : parts) {
+            text[splitSubscript(part.path).second] = static_cast<char>(part.cell.bits);
+        }
+        return {cString(text)};
+    }
+    std::vector<std::string> items;
+    std::uint32_t next = 0;
+    for (const Part& part : parts) {
+        const std::uint32_t index = splitSubscript(part.path).second;
+        constexpr std::uint32_t longestGap = 3;
+        const bool skips = index - next > longestGap;
+        items.insert(items.end(), skips ? 0 : index - next,
+                     type.kind == TypeKind::Pointer ? "NULL" : "0");
+        items.push_back((skips ? fmt::format("[{}] = ", index) : "") + scene.expression(part.cell));
+        next = index + 1;
+    }
+    return items;
+}
+
+/// What stands between the braces of an initialiser.
+std::vector<std::string> initialisers(const Scene& scene, std::span<const Part> parts) {
+    std::vector<std::string> items;
+    while (!parts.empty()) {
+        const auto [array, index] = splitSubscript(parts[0].path);
+        std::size_t count = 1;
+        while (index != none && count < parts.size() &&
+               splitSubscript(parts[count].path).first == array) {
+            ++count;
+        }
+        if (index == none || (count == 1 && index > 0 && !array.empty())) {
+            items.push_back((parts[0].path.empty() ? "" : parts[0].path + " = ") +
+                            scene.expression(parts[0].cell));
+        } else {
+            std::vector<std::string> elements = elementsOf(scene, parts.first(count));
+            const bool isString =
+                readsAsText(scene.types[parts[0].cell.leaf.type], parts.first(count));
+            if (!array.empty()) {
+                elements.front().insert(0, array + (isString ? " = " : " = { "));
+                elements.back() += isString ? "" : " }";
+            }
+            items.insert(items.end(), elements.begin(), elements.end());
+        }
+        parts = parts.subspan(count);
+    }
+    return items.empty() ? std::vector<std::string>{"0"} : items;
+}
+
+class Arranger {
+public:
+    explicit Arranger(const Scene& scene)
+        : scene_(scene), types_(scene.types), input_(scene.input), states_(input_.objects.size()) {}
+
+    std::vector<std::string> run() {
+        for (const Call& call : input_.calls) {
+            declareTargetsOf(call.arguments);
+        }
+        for (std::uint32_t index = 0; index < input_.objects.size(); ++index) {
+            if (input_.objects[index].role == Role::Writes) {
+                declare(index);
+            } else if (input_.objects[index].role > Role::Memory) {
+                declareTargetsOf(index);
+            }
+        }
+        lines_.insert(lines_.end(), assignments_.begin(), assignments_.end());
+        for (const Role role : {Role::Global, Role::Results, Role::Errors, Role::Writes,
+                                Role::Register, Role::Volatile}) {
+            for (std::uint32_t index = 0; index < input_.objects.size(); ++index) {
+                if (input_.objects[index].role == role) {
+                    role == Role::Global ? assign(index, scene_.cellsOf(index), lines_)
+                                         : script(index);
+                }
+            }
+        }
+        if (input_.failedAllocation != 0) {
+            lines_.push_back(fmt::format("FAIL_ALLOCATION({});", input_.failedAllocation));
+        }
+        return std::move(lines_);
+    }
+
+private:
+    enum class State : std::uint8_t { Waiting, Started, Declared };
+
+    void declareTargetsOf(std::uint32_t index) {
+        for (const Cell& cell : scene_.cellsOf(index)) {
+            if (const Pointer pointer = cell.pointer();
+                pointer.to == Pointer::To::Object &&
+                input_.objects[pointer.index].role == Role::Memory) {
+                declare(pointer.index);
+            }
+        }
+    }
+
+    /// Whether a cell must wait for an assignment: it closes a cycle, or mixes a union's members.
+    [[nodiscard]] bool comesLater(const Object& object, const Cell& cell,
+                                  std::string& unionMember) const {
+        const Pointer pointer = cell.pointer();
+        const bool isFlexible = types_[object.type].isFlexible;
+        if ((isFlexible && object.onHeap) ||
+            (pointer.to == Pointer::To::Object &&
+             input_.objects[pointer.index].role == Role::Memory &&
+             !scene_.isInline(pointer.index) &&
+             (isFlexible || states_[pointer.index] != State::Declared))) {
+            return true;
+        }
+        const Path path =
+            pathTo(types_, object.type,
+                   isFlexible ? cell.leaf.offset : cell.leaf.offset % types_[object.type].size,
+                   cell.leaf.type, true);
+        const std::string member = splitSubscript(path.text).first;
+        unionMember = path.throughUnion && unionMember.empty() ? member : unionMember;
+        return path.throughUnion && member != unionMember;
+    }
+
+    void declare(std::uint32_t index) {
+        if (states_[index] != State::Waiting || scene_.isInline(index)) {
+            return;
+        }
+        states_[index] = State::Started;
+        declareTargetsOf(index);
+        const Object& object = input_.objects[index];
+        std::vector<Part> parts;
+        std::vector<Cell> later;
+        std::string unionMember;
+        for (const Cell& cell : scene_.cellsOf(index)) {
+            if (comesLater(object, cell, unionMember)) {
+                later.push_back(cell);
+            } else {
+                const std::string path =
+                    scene_.partOf(index, cell.leaf.offset, cell.leaf.type, true).path;
+                parts.push_back({scene_.isArray(index) ? path : path.substr(3), cell});
+            }
+        }
+        lines_.push_back(declaration(index, std::move(parts)));
+        assign(index, later, assignments_);
+        states_[index] = State::Declared;
+    }
+
+    [[nodiscard]] std::string declaration(std::uint32_t index, std::vector<Part> parts) const {
+        const Object& object = input_.objects[index];
+        const Type& type = types_[object.type];
+        const std::string& name = scene_.nameOf(index);
+        const bool isArray = scene_.isArray(index);
+        if (type.isFlexible && object.onHeap) {
+            return fmt::format("{} = NEW_ZEROED({});", type.declare("*" + name),
+                               sizeOf(types_, object));
+        }
+        std::vector<std::string> items = parts.empty() && isText(types_, object)
+                                             ? std::vector<std::string>{"\"\""}
+                                             : initialisers(scene_, parts);
+        if (type.isFlexible && object.count > 0) {
+            // Its last element gives the member its length.
+            const Field& tail = type.fields.back();
+            const std::uint32_t last = tail.offset + (object.count - 1) * strideOf(types_, object);
+            if (parts.empty() || parts.back().cell.leaf.offset < last) {
+                std::vector<Leaf> leaves;
+                collectLeaves(types_, object.type, last, last + strideOf(types_, object),
+                              TypeKind::Integer, leaves);
+                parts.push_back(
+                    {pathTo(types_, object.type, leaves.at(0).offset, leaves[0].type, true).text,
+                     {leaves[0]}});
+                items = initialisers(scene_, parts);
+            }
+        }
+        const std::string pointerName = type.suffix.empty() ? "*" + name : "(*" + name + ")";
+        if (object.onHeap) {
+            return wrapped(
+                isArray ? fmt::format("{} = NEW_ARRAY({}, {}, ", type.declare(pointerName),
+                                      type.declare(""), object.count)
+                        : fmt::format("{} = NEW({}, ", type.declare(pointerName), type.declare("")),
+                items, ");");
+        }
+        const bool isString = isArray && type.isByte() && items[0].starts_with('"');
+        const std::uint32_t implied =
+            (parts.empty() ? 0 : parts.back().cell.leaf.offset / type.size + 1) +
+            (isString ? 1 : 0);
+        const std::string head =
+            (type.isFlexible ? "static " : "") +
+            type.declare(
+                !isArray
+                    ? name
+                    : fmt::format("{}[{}]", name,
+                                  implied == object.count ? "" : std::to_string(object.count)));
+        if (isString || (!isArray && type.isScalar())) {
+            return fmt::format(
+                "{} = {};", head,
+                parts.empty() && !isString ? valueAt(scene_, index, none, object.type) : items[0]);
+        }
+        return wrapped(head + " = { ", items, " };");
+    }
+
+    void assign(std::uint32_t index, const std::vector<Cell>& cells,
+                std::vector<std::string>& lines) const {
+        const auto placeOf = [&](const Cell& cell) {
+            return scene_.partOf(index, cell.leaf.offset, cell.leaf.type, true);
+        };
+        for (std::size_t first = 0, end = 1; first < cells.size(); first = end++) {
+            std::vector<std::string> run = {scene_.expression(cells[first])};
+            for (; end < cells.size() && cells[end].leaf.width() == 8 &&
+                   cells[end].leaf.type == cells[first].leaf.type &&
+                   cells[end].leaf.offset == cells[end - 1].leaf.offset + 1;
+                 ++end) {
+                run.push_back(scene_.expression(cells[end]));
+            }
+            lines.push_back(
+                run.size() == 1
+                    ? fmt::format("{} = {};", scene_.expression(placeOf(cells[first])), run[0])
+                    : wrapped(
+                          fmt::format("SET_BYTES({}, ", scene_.addressOf(placeOf(cells[first]))),
+                          run, ");"));
+        }
+    }
+
+    void script(std::uint32_t index) {
+        const Object& object = input_.objects[index];
+        const std::uint32_t size = types_[object.type].size;
+        const Function* function =
+            object.role < Role::Register ? &scene_.program.functions[object.key] : nullptr;
+        if (object.role == Role::Writes) {
+            lines_.push_back(fmt::format("STUB_WRITES({}, {}, {}, {});", function->name,
+                                         object.call + 1, object.parameter + 1,
+                                         scene_.nameOf(index)));
+            return;
+        }
+        if (object.role == Role::Results && !function->isStub()) {
+            lines_.push_back(fmt::format("STUB_INSTEAD({});", function->name));
+        }
+        std::vector<std::string> values;
+        for (std::uint32_t i = 0; i < object.count && !scene_.cellsOf(index).empty(); ++i) {
+            values.push_back(valueAt(scene_, index, i * size, object.type));
+        }
+        const std::string head =
+            object.role == Role::Results  ? "STUB_RETURNS(" + function->name
+            : object.role == Role::Errors ? "STUB_SETS_ERRNO(" + function->name
+            : object.role == Role::Register
+                ? "REGISTER_READS(" + scene_.registerAt(object.key, object.type)
+                : "REGISTER_READS(" +
+                      scene_.expression(scene_.partOf(object.key >> 24U, object.key & 0xFFFFFFU,
+                                                      object.type, false));
+        if (!values.empty()) {
+            lines_.push_back(wrapped(head + ", ", values, ");"));
+        }
+    }
+
+    const Scene& scene_;
+    const Types& types_;
+    const Input& input_;
+    std::vector<State> states_;
+    std::vector<std::string> lines_;
+    std::vector<std::string> assignments_;
+};
+
+} // namespace
+
+std::vector<std::string> arrangement(const Scene& scene) {
+    return Arranger(scene).run();
+}
+
+std::string valueAt(const Scene& scene, std::uint32_t object, std::uint32_t offset, TypeId id) {
+    const Type& type = scene.types[id];
+    std::vector<Part> parts;
+    for (const Cell& cell : scene.cellsOf(object)) {
+        if (offset != none && cell.leaf.offset - offset < type.size) {
+            parts.push_back(
+                {pathTo(scene.types, id, cell.leaf.offset - offset, cell.leaf.type, true).text,
+                 cell});
+        }
+    }
+    if (type.isScalar()) {
+        return scene.expression(parts.empty() ? Cell{leafOf(scene.types, id, 0)} : parts[0].cell);
+    }
+    return fmt::format("(({}){{ {} }})", type.declare(""),
+                       fmt::join(initialisers(scene, parts), ", "));
+}
+
+} // namespace jackdaw::emit

@@ -1,0 +1,147 @@
+#include "emit/fixture.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "model/declaration.hpp"
+#include "support/c_text.hpp"
+#include "support/error.hpp"
+
+namespace jackdaw::emit {
+namespace {
+
+constexpr std::array heapFunctions = {"malloc", "calloc", "realloc", "free", "strdup", "strndup"};
+
+/// The test support and the coverage writer need the real C library, so the unit's use of one of
+/// its names gets another symbol.
+bool isLibcName(const std::string& name) {
+    static void* const libc = dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD);
+    return dlsym(libc, name.c_str()) != nullptr;
+}
+
+std::string renaming(const std::string& name, std::string_view prefix) {
+    return fmt::format("#pragma redefine_extname {0} {1}{0}\n", name, prefix);
+}
+
+std::string includeOf(const std::filesystem::path& out, const std::filesystem::path& file) {
+    const std::string path = pathFrom(out, file);
+    if (path.find_first_of("\"\n\r") != std::string::npos) {
+        throw InputError({file.string()},
+                         "C cannot include a file with a quote or a line break in its path",
+                         "rename it");
+    }
+    return "#include \"" + path + "\"\n";
+}
+
+bool mentions(std::string_view text, const std::string& word) {
+    const auto isLetter = [&](std::size_t at) {
+        return at < text.size() &&
+               (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+    };
+    for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+        if (!isLetter(at - 1) && !isLetter(at + word.size())) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::string stubOf(const Program& program, std::uint32_t index) {
+    const Function& function = program.functions[index];
+    const Signature& signature = function.signature;
+    const Type& result = program.types[signature.result];
+    std::vector<std::string> parameters;
+    std::string recorded = function.name;
+    for (std::uint32_t i = 0; i < signature.parameters; ++i) {
+        const Field& parameter = program.argumentsOf(index)[i];
+        const Type& type = program.types[parameter.type];
+        parameters.push_back(parameter.name);
+        recorded += ", " + (type.isScalar()   ? parameter.name
+                            : type.isRecord() ? "&" + parameter.name
+                                              : "0");
+    }
+    const bool hasResult = result.kind != TypeKind::Void;
+    // Parentheses keep a macro of the same name from expanding.
+    const std::string name = !function.isStub()           ? "jackdaw_stub_" + function.name
+                             : function.isShadowedByMacro ? "(" + function.name + ")"
+                                                          : function.name;
+    return fmt::format(
+        "\n{}{}{}\n{{\n{}    RECORD_CALL({});\n{}}}\n",
+        hasResult ? fmt::format("RESULT_TYPE({}, {});\n", function.name, result.declare("")) : "",
+        function.origin == Origin::Stub ? "" : "static ",
+        functionHead(program, index, name, parameters),
+        signature.takesFormat ? fmt::format("    APPLY_FORMAT({});\n", parameters.back()) : "",
+        recorded,
+        signature.noReturn ? "    LEAVE_TEST();\n"
+        : hasResult        ? fmt::format("    return NEXT_RESULT({});\n", function.name)
+                           : "");
+}
+
+std::string registerRanges(const Program& program) {
+    constexpr std::uint64_t page = 4096;
+    std::vector<std::uint32_t> addresses = program.fixedAddresses;
+    std::ranges::sort(addresses);
+    std::string text;
+    for (auto next = addresses.begin(); next != addresses.end();) {
+        const std::uint64_t first = *next / page * page;
+        std::uint64_t end = 0;
+        for (end = first + page; next != addresses.end() && *next <= end + page; ++next) {
+            end = (std::uint64_t{*next} + registerReach + page - 1) / page * page;
+        }
+        text += fmt::format("REGISTER_RANGE(0x{:08X}, 0x{:08X})\n", first, end);
+    }
+    return text.empty() ? text : "\n" + text;
+}
+
+} // namespace
+
+std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
+                      const Program& program, const std::string& helpers,
+                      std::string_view testText) {
+    std::string before;
+    std::string after;
+    std::string stubs;
+    for (std::uint32_t index = 0; index < program.functions.size(); ++index) {
+        const Function& function = program.functions[index];
+        if (function.name == "main") {
+            before += "#define main unit_main\n";
+        } else if (function.origin == Origin::Library &&
+                   std::ranges::count(heapFunctions, function.name) != 0) {
+            before += renaming(function.name, "jackdaw_");
+        } else if ((function.origin == Origin::Stub ||
+                    (function.origin == Origin::Unit && !function.isStatic)) &&
+                   isLibcName(function.name)) {
+            before += renaming(function.name, "unit_");
+        }
+        after += function.needsExternal ? externalDefinition(function) + "\n" : "";
+        if (function.origin == Origin::Stub ||
+            (function.origin == Origin::Callback && mentions(testText, function.name)) ||
+            (function.isDivertible &&
+             testText.find("STUB_INSTEAD(" + function.name + ")") != std::string_view::npos)) {
+            stubs += stubOf(program, index);
+        }
+    }
+    for (const Variable& variable : program.variables) {
+        after += variable.definition.empty() ? "" : variable.definition + "\n";
+    }
+    return fmt::format("/* {} and its stubs, for the tests that include this file. Written by "
+                       "Jackdaw. */\n{}{}{}#include \"jackdaw.h\"\n{}{}{}{}",
+                       cCommentText(unit.source.path.filename().string()), before,
+                       includeOf(out, unit.source.path), helpers,
+                       unit.usesRegisters ? registerRanges(program) : "", after.empty() ? "" : "\n",
+                       after, stubs);
+}
+
+std::string linkedFileOf(const std::filesystem::path& out, const SuiteSource& source) {
+    std::string text = "/* Code that runs for real beside a unit. Written by Jackdaw. */\n";
+    for (const char* name : heapFunctions) {
+        text += renaming(name, "jackdaw_");
+    }
+    return text + "#define main linked_main\n" + includeOf(out, source.path);
+}
+
+} // namespace jackdaw::emit

@@ -1,0 +1,124 @@
+#include "emit/literals.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cfloat>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "support/c_text.hpp"
+
+namespace jackdaw::emit {
+namespace {
+
+/// Names with bits of their own that add up to `value`.
+std::string unionOfFlags(const Type& type, std::uint64_t value) {
+    constexpr std::size_t mostFlags = 4;
+    std::vector<std::string> names;
+    for (const NamedValue& flag : type.names) {
+        if (std::has_single_bit(flag.bits) && (value & flag.bits) != 0) {
+            names.push_back(flag.name);
+            value &= ~flag.bits;
+        }
+    }
+    return value == 0 && names.size() <= mostFlags ? fmt::format("{}", fmt::join(names, " | "))
+                                                   : "";
+}
+
+/// A number at the edge of a power of two reads better in hex.
+bool looksBinary(std::uint64_t value) {
+    return value >= 0x7FFF &&
+           (std::popcount(value) <= 2 || std::popcount(value + 1) <= 2 || value > 0xFFFFFF);
+}
+
+std::string integerLiteral(const Type& type, const Leaf& leaf, std::uint64_t bits) {
+    const std::uint64_t value =
+        type.isSigned ? static_cast<std::uint64_t>(signExtended(bits, leaf.width())) : bits;
+    const auto named = std::ranges::find(type.names, value, &NamedValue::bits);
+    // Among many loosely related macros, one that happens to be 0 or 1 says little.
+    const bool isClear =
+        type.isEnum || value > 1 || std::ranges::count(type.names, value, &NamedValue::bits) == 1;
+    if (named != type.names.end() && isClear) {
+        return named->name;
+    }
+    if (type.isCharacter &&
+        ((bits >= ' ' && bits <= '~') || bits == '\n' || bits == '\r' || bits == '\t')) {
+        return cCharacter(static_cast<char>(bits));
+    }
+    if (std::string flags = type.isMask && value > 2 ? unionOfFlags(type, value) : "";
+        !flags.empty()) {
+        return flags;
+    }
+    const auto number = static_cast<std::int64_t>(value);
+    if (type.isSigned && number < 0) {
+        const bool isLowest = leaf.width() >= 32 && bits == std::uint64_t{1} << (leaf.width() - 1);
+        return isLowest ? fmt::format("(-0x{:X} - 1)", bits - 1) : fmt::format("{}", number);
+    }
+    if (value > 9 && (type.isMask || looksBinary(value))) {
+        return fmt::format("0x{:0{}X}", value, (std::bit_width(value) + 7) / 8 * 2);
+    }
+    return fmt::format("{}", value);
+}
+
+} // namespace
+
+std::string floatLiteral(double value, bool isSingle) {
+    if (!std::isfinite(value)) {
+        return std::string(std::signbit(value) ? "-" : "") +
+               (std::isnan(value) ? "NAN" : "INFINITY");
+    }
+    std::string text =
+        isSingle ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
+    if (text.size() > 7 && text.ends_with("000000")) {
+        text = fmt::format("{:g}", value);
+        text = std::strtod(text.c_str(), nullptr) == value ? text : fmt::format("{}", value);
+    }
+    if (text.find_first_of(".e") == std::string::npos) {
+        text += ".0";
+    }
+    return isSingle ? text + "f" : text;
+}
+
+std::string literalOf(const Type& type, const Leaf& leaf, std::uint64_t bits) {
+    if (type.kind == TypeKind::Bool) {
+        return type.prefix == "bool" ? (bits != 0 ? "true" : "false") : std::to_string(bits);
+    }
+    if (type.kind == TypeKind::Pointer) {
+        return fmt::format("(void *)0x{:X}", bits);
+    }
+    if (type.kind != TypeKind::Float) {
+        return integerLiteral(type, leaf, bits);
+    }
+    const bool isSingle = leaf.size == sizeof(float);
+    const double value = floatValue(leaf, bits);
+    const std::uint64_t quiet = std::uint64_t{1} << (isSingle ? 22U : 51U);
+    if (std::isnan(value) && (bits & (2 * quiet - 1)) != quiet) {
+        return fmt::format("{}__builtin_nan{}{}(\"0x{:X}\")", std::signbit(value) ? "-" : "",
+                           (bits & quiet) == 0 ? "s" : "", isSingle ? "f" : "", bits & (quiet - 1));
+    }
+    return floatLiteral(value, isSingle);
+}
+
+std::string wrapped(const std::string& head, const std::vector<std::string>& items,
+                    const std::string& tail) {
+    constexpr std::size_t width = 100;
+    constexpr std::size_t margin = 4;
+    std::string text = head;
+    std::size_t column = margin + head.size();
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        const std::string item = items[i] + (i + 1 < items.size() ? "," : tail);
+        if (i > 0 && column + 1 + item.size() > width) {
+            text += "\n" + std::string(2 * margin, ' ');
+            column = 2 * margin;
+        } else if (i > 0) {
+            text += ' ';
+            ++column;
+        }
+        text += item;
+        column += item.size();
+    }
+    return items.empty() ? text + tail : text;
+}
+
+} // namespace jackdaw::emit

@@ -1,0 +1,161 @@
+#include "emit/makefile.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "support/c_text.hpp"
+
+namespace jackdaw::emit {
+namespace {
+
+constexpr std::string_view head =
+    R"(# Builds and runs the tests. Written by Jackdaw, which it does not need.
+#
+#   make            builds a program for each unit, in $(BUILD)
+#   make test       runs them
+#   make findings   runs the reproducers of findings, which fail, under the sanitizers
+#
+# CC may be gcc or clang. EXTRA_CFLAGS go to both compiling and linking.
+
+BUILD ?= build
+HASH := \#
+
+# Calls stay calls, so that stubs can take them, and floats are not fused.
+TEST_FLAGS = -w -Wno-everything -U_FORTIFY_SOURCE -fno-builtin -fno-inline -fno-strict-aliasing \
+    -ffp-contract=off -ffunction-sections -fdata-sections -fpatchable-function-entry=5
+# A stub wins over a linked definition, and code that no test reaches needs none.
+LINK_FLAGS = -Wl,--gc-sections -Wl,--allow-multiple-definition -lm
+
+# See jackdaw_registers.c.
+ifneq ($(findstring clang,$(shell $(CC) --version)),)
+REGISTER_FLAGS = -Xclang -fsanitize=thread -mllvm -tsan-distinguish-volatile \
+    -mllvm -tsan-instrument-read-before-write -mllvm -tsan-instrument-atomics=0
+else
+REGISTER_FLAGS = -fsanitize=thread --param tsan-distinguish-volatile=1
+endif
+
+COMPILE = mkdir -p $(@D) && $(CC) $(TEST_FLAGS) $(1) $(EXTRA_CFLAGS) -MMD -MP -c $< -o $@
+LINK = $(CC) $(1) $(EXTRA_CFLAGS) $^ $(LINK_FLAGS) -o $@
+
+all:
+)";
+
+constexpr std::string_view unitRules = R"(
+# {name}
+PROGRAMS += $(BUILD)/test_{stem}
+$(BUILD)/test_{stem} $(BUILD)/findings_{stem}: $(BUILD)/%: $(BUILD)/%.o {objects}
+	$(call LINK,{abi})
+$(BUILD)/test_{stem}.o $(BUILD)/findings_{stem}.o: $(BUILD)/%.o: %.c $(wildcard user_{stem}.c) $(BUILD)/settings
+	$(call COMPILE,$(FLAGS_{stem}))
+FLAGS_{stem} = {flags}
+)";
+
+constexpr std::string_view supportRule = R"(
+$(BUILD)/{folder}/%.o: %.c $(BUILD)/settings
+	$(call COMPILE,{abi})
+)";
+
+constexpr std::string_view tail = R"make(
+all: $(PROGRAMS)
+
+test: $(PROGRAMS)
+	@for program in $(PROGRAMS); do "$$program"; done | awk ' \
+	    /^[0-9]+ passed, [0-9]+ failed$$/ {{ passed += $$1; failed += $$3; ++ended; next }} \
+	    {{ print }} \
+	    END {{ failed += $(words $(PROGRAMS)) - ended; print passed + 0 " passed, " failed " failed"; exit failed > 0 }}'
+
+findings:
+	@$(MAKE) --no-print-directory reproduce BUILD=$(BUILD)/sanitized \
+	    EXTRA_CFLAGS='-g -fsanitize={sanitizers} -fno-sanitize=shift-base -fno-sanitize-recover=all $(EXTRA_CFLAGS)'
+
+reproduce: $(patsubst %.c,$(BUILD)/%,$(wildcard findings_*.c))
+	@for program in $^; do "$$program"; done; true
+
+# Rebuilds all when the compiler or its flags change.
+$(BUILD)/settings: Makefile always
+	@mkdir -p $(@D); echo '$(subst ',,$(CC) $(EXTRA_CFLAGS))' | cat - Makefile | cksum | \
+	    {{ read -r sum; [ "$$sum" = "$$(cat $@ 2>/dev/null)" ] || echo "$$sum" > $@; }}
+
+clean:
+	rm -f $(PROGRAMS) $(BUILD)/settings $(wildcard $(BUILD)/*.[od] $(BUILD)/support*/*.[od])
+
+.PHONY: all test findings reproduce clean always
+.SECONDARY:
+-include $(wildcard $(BUILD)/*.d $(BUILD)/support*/*.d)
+)make";
+
+std::string makeWord(const std::string& word) {
+    const bool isPlain = std::ranges::all_of(word, [](unsigned char c) {
+        return std::isalnum(c) != 0 ||
+               std::string_view("-_=./+:").find(static_cast<char>(c)) != std::string_view::npos;
+    });
+    std::string quoted;
+    for (const char c : word) {
+        quoted += c == '\''   ? R"('\'')"
+                  : c == '$'  ? "$$"
+                  : c == '#'  ? "$(HASH)"
+                  : c == '\n' ? " "
+                              : std::string(1, c);
+    }
+    return isPlain ? word : "'" + quoted + "'";
+}
+
+} // namespace
+
+std::string linkedName(const SuiteUnit& unit, std::size_t index) {
+    const std::string stem = safeStem(unit.linked[index].path);
+    const auto same =
+        std::count_if(unit.linked.begin(), unit.linked.begin() + static_cast<std::ptrdiff_t>(index),
+                      [&](const SuiteSource& other) { return safeStem(other.path) == stem; });
+    return fmt::format("linked_{}_{}{}", unit.stem, stem,
+                       same == 0 ? "" : std::to_string(same + 1));
+}
+
+std::string makeWords(const std::filesystem::path& out, const std::vector<std::string>& flags) {
+    std::vector<std::string> words;
+    for (const std::string& flag : flags) {
+        const auto pathFlag = asPathFlag(flag);
+        words.push_back(
+            makeWord(pathFlag ? pathFlag->option + pathFrom(out, pathFlag->path) : flag));
+    }
+    return fmt::format("{}", fmt::join(words, " "));
+}
+
+std::string makefileOf(const std::filesystem::path& out, std::span<const SuiteUnit> units) {
+    std::string text(head);
+    std::map<std::string, std::string> supportFolders;
+    for (const SuiteUnit& unit : units) {
+        const std::string abi = makeWords(out, unit.source.build.abiFlags);
+        const auto [folder, isNew] =
+            supportFolders.try_emplace(abi, fmt::format("support{}", supportFolders.size()));
+        text += isNew ? fmt::format(supportRule, fmt::arg("folder", folder->second),
+                                    fmt::arg("abi", abi))
+                      : "";
+        std::string objects =
+            fmt::format("$(addprefix $(BUILD)/{}/,jackdaw.o jackdaw_host.o{})", folder->second,
+                        unit.usesRegisters ? " jackdaw_registers.o" : "");
+        std::string linkedRules;
+        for (std::size_t i = 0; i < unit.linked.size(); ++i) {
+            const std::string name = linkedName(unit, i);
+            objects += " $(BUILD)/" + name + ".o";
+            linkedRules += fmt::format("$(BUILD)/{0}.o: {0}.c $(BUILD)/settings\n\t$(call "
+                                       "COMPILE,$(FLAGS_{0}))\nFLAGS_{0} = {1}\n",
+                                       name, makeWords(out, unit.linked[i].build.flags));
+        }
+        std::string name = cCommentText(unit.source.path.filename().string());
+        std::ranges::replace(name, '\\', '.');
+        text +=
+            fmt::format(unitRules, fmt::arg("name", name), fmt::arg("stem", unit.stem),
+                        fmt::arg("objects", objects), fmt::arg("abi", abi),
+                        fmt::arg("flags", makeWords(out, unit.source.build.flags) +
+                                              (unit.usesRegisters ? " $(REGISTER_FLAGS)" : "")));
+        text += linkedRules;
+    }
+    return text + fmt::format(tail, fmt::arg("sanitizers",
+                                             std::ranges::any_of(units, &SuiteUnit::usesRegisters)
+                                                 ? "undefined"
+                                                 : "address,undefined"));
+}
+
+} // namespace jackdaw::emit

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "emit/suite_files.hpp"
+
+namespace jackdaw::emit {
+
+[[nodiscard]] std::string makefileOf(const std::filesystem::path& out,
+                                     std::span<const SuiteUnit> units);
+
+/// The name, without `.c`, of the file that compiles one of a unit's linked sources.
+[[nodiscard]] std::string linkedName(const SuiteUnit& unit, std::size_t index);
+
+/// Flags as words of a recipe or a variable, with their paths as seen from `out`.
+[[nodiscard]] std::string makeWords(const std::filesystem::path& out,
+                                    const std::vector<std::string>& flags);
+
+} // namespace jackdaw::emit

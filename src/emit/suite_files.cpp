@@ -1,0 +1,100 @@
+#include "emit/suite_files.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "emit/fixture.hpp"
+#include "emit/makefile.hpp"
+#include "runtime/embedded.hpp"
+#include "support/c_text.hpp"
+
+namespace jackdaw::emit {
+namespace {
+
+constexpr std::string_view testsHead =
+    R"(/* Tests of {name}, written by Jackdaw. They record what the code does today: review them
+ * against its requirements. Put tests of your own in user_{stem}.c. */
+#include "fixture_{stem}.h"
+
+)";
+
+constexpr std::string_view testsTail = R"(#if __has_include("user_{stem}.c")
+#include "user_{stem}.c"
+#endif
+)";
+
+constexpr std::string_view findingsHead =
+    R"(/* Inputs that make {name} crash, hang or do something undefined. Written by Jackdaw.
+ * They are no part of the suite: `make findings` runs them under the sanitizers. */
+#include "fixture_{stem}.h"
+
+)";
+
+std::string joined(std::span<const TestText> tests) {
+    std::string text;
+    for (const TestText& test : tests) {
+        text += test.text + "\n";
+    }
+    return text;
+}
+
+} // namespace
+
+std::string safeStem(const std::filesystem::path& file) {
+    std::string stem = file.stem().string();
+    std::ranges::replace_if(
+        stem,
+        [](unsigned char c) { return std::isalnum(c) == 0 && c != '-' && c != '.' && c != '+'; },
+        '_');
+    return stem;
+}
+
+std::string pathFrom(const std::filesystem::path& out, const std::filesystem::path& path) {
+    const std::string text = path.string();
+    const bool isSystem = (text.starts_with("/usr/") || text.starts_with("/opt/")) &&
+                          !out.string().starts_with(text.substr(0, 5));
+    return isSystem || path.is_relative() ? text : path.lexically_relative(out).string();
+}
+
+unsigned firstTestLine() {
+    return 1 + static_cast<unsigned>(std::ranges::count(testsHead, '\n'));
+}
+
+Files unitFiles(const std::filesystem::path& out, const SuiteUnit& unit, const Program& program,
+                const std::string& helpers, std::span<const TestText> tests,
+                std::span<const TestText> findings) {
+    const auto filled = [&](std::string_view pattern) {
+        return fmt::format(fmt::runtime(pattern), fmt::arg("stem", unit.stem),
+                           fmt::arg("name", cCommentText(unit.source.path.filename().string())));
+    };
+    const std::string passing = joined(tests);
+    const std::string failing = joined(findings);
+    Files files;
+    files["test_" + unit.stem + ".c"] = filled(testsHead) + passing + filled(testsTail);
+    files["fixture_" + unit.stem + ".h"] =
+        fixtureOf(out, unit, program, helpers, passing + failing);
+    if (!findings.empty()) {
+        files["findings_" + unit.stem + ".c"] =
+            filled(findingsHead) + failing.substr(0, failing.size() - 1);
+    }
+    for (std::size_t i = 0; i < unit.linked.size(); ++i) {
+        files[linkedName(unit, i) + ".c"] = linkedFileOf(out, unit.linked[i]);
+    }
+    return files;
+}
+
+Files commonFiles(const std::filesystem::path& out, std::span<const SuiteUnit> units) {
+    Files files = {{"Makefile", makefileOf(out, units)},
+                   {".gitignore", "/build/\n"},
+                   {"jackdaw.h", std::string(embedded::supportHeader())},
+                   {"jackdaw_internal.h", std::string(embedded::internalHeader())},
+                   {"jackdaw.c", std::string(embedded::supportSource())},
+                   {"jackdaw_host.c", std::string(embedded::hostSource())}};
+    if (std::ranges::any_of(units, &SuiteUnit::usesRegisters)) {
+        files["jackdaw_registers.c"] = embedded::registersSource();
+    }
+    return files;
+}
+
+} // namespace jackdaw::emit

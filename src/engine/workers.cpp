@@ -1,0 +1,111 @@
+#include "engine/workers.hpp"
+
+#include <seccomp.h>
+#include <sys/mman.h>
+
+#include <array>
+
+#include "support/wire.hpp"
+#include "system/descriptor.hpp"
+#include "system/files.hpp"
+#include "system/interrupt.hpp"
+#include "system/parallel.hpp"
+#include "system/process.hpp"
+#include "worker/protocol.hpp"
+
+namespace jackdaw::engine {
+namespace {
+
+/// A task may manage its own memory and end. Any other system call is a fault of the run.
+std::string sandboxFilter() {
+    const std::unique_ptr<void, decltype(&seccomp_release)> filter(seccomp_init(SCMP_ACT_TRAP),
+                                                                   seccomp_release);
+    seccomp_arch_add(filter.get(), SCMP_ARCH_X86);
+    for (const char* name : {"brk", "munmap", "mremap", "madvise", "futex", "getrandom",
+                             "rt_sigreturn", "sigreturn", "exit_group", "sysinfo"}) {
+        seccomp_rule_add(filter.get(), SCMP_ACT_ALLOW, seccomp_syscall_resolve_name(name), 0);
+    }
+    for (const char* name : {"mmap", "mmap2"}) {
+        const scmp_arg_cmp isAnonymous{3, SCMP_CMP_MASKED_EQ, MAP_ANONYMOUS, MAP_ANONYMOUS};
+        seccomp_rule_add_array(filter.get(), SCMP_ACT_ALLOW, seccomp_syscall_resolve_name(name), 1,
+                               &isAnonymous);
+    }
+    const Descriptor file(memfd_create("filter", MFD_CLOEXEC));
+    seccomp_export_bpf(filter.get(), file.number());
+    return readFile(file.path());
+}
+
+/// Beside `jackdaw` in a build folder, and in libexec when installed.
+fs::path workerProgram(const Program& program) {
+    const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
+    const char* name = program.pointerSize == 4 ? "jackdaw-worker32" : "jackdaw-worker";
+    return fs::exists(folder / name) ? folder / name
+                                     : folder.parent_path() / "libexec" / "jackdaw" / name;
+}
+
+std::array<int, 2> socketPair() {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot make a socket");
+    }
+    return ends;
+}
+
+} // namespace
+
+struct Workers::Worker {
+    Worker(const fs::path& program, std::array<int, 2> ends)
+        : socket(ends[0]), errors(memfd_create("errors", MFD_CLOEXEC)),
+          process({.words = {program},
+                   .environment = {"LC_ALL=C", "MALLOC_TOP_PAD_=4000000",
+                                   "MALLOC_TRIM_THRESHOLD_=256000000"}},
+                  {{Descriptor(ends[1]).number(), worker::channel},
+                   {errors.number(), STDERR_FILENO}}) {}
+
+    search::TaskResult perform(const search::Task& task) const {
+        worker::sendMessage(socket.number(), wire::encode(task));
+        awaitReadable(socket.number());
+        const auto answer = worker::receiveMessage(socket.number());
+        const auto result = answer ? wire::decode<search::TaskResult>(*answer)
+                                   : search::TaskResult{.crashed = true};
+        if (const std::string message = result.crashed ? readFile(errors.path()) : "";
+            !answer || message.starts_with("jackdaw")) {
+            throw std::runtime_error("a worker stopped: " + message);
+        }
+        return result;
+    }
+
+    Descriptor socket;
+    Descriptor errors;
+    Process process;
+};
+
+Workers::Workers(const Program& program, const fs::path& library, unsigned count) {
+    static const std::string filter = sandboxFilter();
+    const std::string setup = wire::encode(worker::Setup{library, filter, program});
+    for (unsigned i = 0; i < count; ++i) {
+        workers_.push_back(std::make_unique<Worker>(workerProgram(program), socketPair()));
+        worker::sendMessage(workers_.back()->socket.number(), setup);
+    }
+}
+
+Workers::~Workers() = default;
+
+std::vector<search::TaskResult>
+Workers::run(std::size_t count, const std::function<search::Task(std::size_t)>& taskAt) {
+    std::vector<search::TaskResult> results(count);
+    forEachInParallel(
+        count, static_cast<unsigned>(workers_.size()), [&](std::size_t index, unsigned lane) {
+            const search::Task task = taskAt(index);
+            if (task.function != none || !task.inputs.empty() || !task.findings.empty()) {
+                results[index] = workers_[lane]->perform(task);
+            }
+        });
+    for (const search::TaskResult& result : results) {
+        executions_ += result.executions;
+        work_ += result.work;
+    }
+    return results;
+}
+
+} // namespace jackdaw::engine

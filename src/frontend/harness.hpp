@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "model/program.hpp"
+
+namespace jackdaw::frontend {
+
+/// The C that follows a unit in a search build: its stubs, its undefined variables, and the
+/// tables through which the worker calls functions and finds variables.
+[[nodiscard]] std::string harnessOf(const Program& program);
+
+/// Statements that hand a call to the worker's stub, and return what that gives.
+[[nodiscard]] std::string stubCall(std::uint32_t function,
+                                   const std::vector<std::string>& parameters,
+                                   const std::string& resultType, bool isVariadic);
+
+} // namespace jackdaw::frontend

@@ -1,0 +1,159 @@
+#include "frontend/instrument.hpp"
+
+#include "frontend/harness.hpp"
+#include "frontend/mutants/mutants.hpp"
+#include "frontend/probes.hpp"
+#include "frontend/source_text.hpp"
+#include "model/declaration.hpp"
+
+namespace jackdaw::frontend {
+namespace {
+
+using namespace clang;
+
+ParseRequest requestFor(const std::filesystem::path& file, std::vector<std::string> flags) {
+    // As in the builds: a call of the library stays a call, which a stub can take.
+    flags.emplace_back("-fno-builtin");
+    return {.file = file, .flags = std::move(flags), .keepTokens = true};
+}
+
+/// The real-or-stub switch at a function's entry. `index` is its number in the unit's program.
+std::string diversionOf(const ParsedFile& file, const FunctionDecl& function, std::uint32_t index) {
+    std::vector<std::string> parameters;
+    for (const ParmVarDecl* parameter : function.parameters()) {
+        parameters.push_back(parameter->getName().str());
+    }
+    const QualType result = function.getReturnType();
+    return fmt::format("if (JACKDAW_RARELY(JACKDAW_BYTE(JACKDAW_DIVERTED, {}))) {{ {} }} ", index,
+                       stubCall(index, parameters,
+                                result->isVoidType() ? "" : declarationOf(file, result, ""),
+                                false));
+}
+
+void addSafetyProbes(Body& body) {
+    // None of the unit's code may run while the worker loads it, outside the sandbox.
+    for (const Attr* attribute : body.declaration.attrs()) {
+        if (isa<ConstructorAttr, DestructorAttr>(attribute)) {
+            body.file.edits.replace(attribute->getLocation(), "jackdaw_ignored");
+        }
+    }
+    addFlowProbes(body);
+    addMemoryProbes(body);
+    addLocalProbes(body);
+    body.file.edits.wrap(body.declaration.getBody()->getSourceRange(), "{ " + body.prologue, "}");
+}
+
+/// Aligns the variables, so that a gap follows most, and redirects their initialisers.
+void prepareVariables(ParsedFile& file, const std::vector<const VarDecl*>& variables) {
+    std::set<SourceLocation> aligned;
+    for (const VarDecl* variable : variables) {
+        for (const VarDecl* declaration : variable->redecls()) {
+            if (declaration->isThisDeclarationADefinition() != VarDecl::DeclarationOnly &&
+                aligned.insert(declaration->getBeginLoc()).second) {
+                file.edits.wrap(declaration->getBeginLoc(), "__attribute__((aligned(64)))", "");
+            }
+        }
+        redirectLibrary(file, variable->getAnyInitializer());
+    }
+}
+
+void addMutantsTo(InstrumentedUnit& unit, ParsedFile& file, const Symbols& symbols) {
+    std::vector<const FunctionDecl*> functions;
+    for (std::uint32_t index = 0; index < unit.program.functions.size(); ++index) {
+        if (unit.program.functions[index].origin == Origin::Unit) {
+            functions.push_back(symbols.definitionOf(index));
+        }
+    }
+    unit.mutants = addMutants(file, functions);
+    for (const Mutant& mutant : unit.mutants) {
+        unit.program.siteOfMutant.push_back(mutant.site);
+    }
+}
+
+} // namespace
+
+std::string Body::siteAt(SourceLocation location, TypeId base, TypeId accessed) {
+    if (!hasSites) {
+        return "~0u";
+    }
+    program.sites.push_back({function, file.placeOf(location).line, base, accessed});
+    return std::to_string(program.sites.size() - 1);
+}
+
+InstrumentedUnit instrumentUnit(const InstrumentRequest& request) {
+    InstrumentedUnit unit;
+    ParseRequest parsing = requestFor(request.file, request.flags);
+    parsing.appendix = request.appendix;
+    parse(parsing, [&](ParsedFile& file) {
+        const SourceManager& sources = file.context.getSourceManager();
+        std::vector<const FunctionDecl*> roots = file.definitions();
+        std::erase_if(roots, [&](const FunctionDecl* function) {
+            return !sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation()));
+        });
+        Program& program = unit.program;
+        Symbols symbols(file, program, roots);
+        symbols.markLinked(request.link(symbols.undefinedNames()));
+        std::string helpers;
+        for (std::uint32_t index = 0; index < program.functions.size(); ++index) {
+            if (const FunctionDecl* definition = symbols.definitionOf(index)) {
+                Body body{file, program, symbols, *definition, index, true, helpers};
+                if (program.functions[index].isDivertible) {
+                    body.prologue = diversionOf(file, *definition, index);
+                }
+                addConditionProbes(body);
+                addSafetyProbes(body);
+            }
+        }
+        prepareVariables(file, symbols.variables());
+        if (request.withMutants) {
+            addMutantsTo(unit, file, symbols);
+        }
+        unit.text = helpers + file.edits.text() + harnessOf(program);
+        unit.files = file.files();
+    });
+    return unit;
+}
+
+std::string instrumentLinkedFile(const std::filesystem::path& path,
+                                 const std::vector<std::string>& flags,
+                                 const std::set<std::string>& wanted, const Program& unit) {
+    std::string text;
+    parse(requestFor(path, flags), [&](ParsedFile& file) {
+        std::vector<const FunctionDecl*> roots = file.definitions();
+        std::erase_if(roots, [&](const FunctionDecl* function) {
+            return !wanted.contains(function->getName().str());
+        });
+        Program program;
+        Symbols symbols(file, program, roots);
+        for (const FunctionDecl* definition : file.definitions()) {
+            const std::uint32_t index = program.findFunction(definition->getName());
+            if (index == none || symbols.definitionOf(index) == nullptr) {
+                file.edits.wrap(definition->getBody()->getSourceRange(), "{}\n#if 0\n",
+                                "\n#endif\n");
+                continue;
+            }
+            Body body{file, program, symbols, *definition, index, false, text};
+            const std::uint32_t inUnit = unit.findFunction(definition->getName());
+            if (inUnit != none && unit.functions[inUnit].origin == Origin::Linked &&
+                unit.functions[inUnit].isDivertible) {
+                body.prologue = diversionOf(file, *definition, inUnit);
+            }
+            addSafetyProbes(body);
+        }
+        std::vector<const VarDecl*> variables = symbols.variables();
+        for (const Decl* declaration : file.context.getTranslationUnitDecl()->decls()) {
+            if (const auto* variable = dyn_cast<VarDecl>(declaration);
+                variable != nullptr && wanted.contains(variable->getName().str())) {
+                variables.push_back(variable);
+            }
+        }
+        prepareVariables(file, variables);
+        text = file.edits.text();
+        for (const Function& function : program.functions) {
+            text += function.needsExternal ? externalDefinition(function) + "\n" : "";
+        }
+    });
+    return text;
+}
+
+} // namespace jackdaw::frontend

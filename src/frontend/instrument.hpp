@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "model/mutant.hpp"
+#include "model/program.hpp"
+
+namespace jackdaw::frontend {
+
+struct InstrumentRequest {
+    std::filesystem::path file;
+    std::vector<std::string> flags;
+    std::string appendix; ///< The user's expressions, as functions named jackdaw_*.
+    bool withMutants = false;
+    /// Given the names that the unit leaves undefined, returns those that will be real.
+    std::function<std::set<std::string>(const std::set<std::string>&)> link;
+};
+
+struct InstrumentedUnit {
+    Program program;
+    std::vector<Mutant> mutants;
+    std::string text;               ///< C that compiles after runtime/probes.h.
+    std::vector<std::string> files; ///< All that were read.
+};
+
+/// A request with mutants gives the same program as one without, but for `siteOfMutant`.
+[[nodiscard]] InstrumentedUnit instrumentUnit(const InstrumentRequest& request);
+
+/// The functions `wanted` of another file, with their memory checked, for linking with `unit`.
+[[nodiscard]] std::string instrumentLinkedFile(const std::filesystem::path& file,
+                                               const std::vector<std::string>& flags,
+                                               const std::set<std::string>& wanted,
+                                               const Program& unit);
+
+} // namespace jackdaw::frontend

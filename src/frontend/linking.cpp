@@ -1,0 +1,151 @@
+#include "frontend/linking.hpp"
+
+#include "frontend/library.hpp"
+#include "frontend/parse.hpp"
+#include "frontend/walk.hpp"
+#include "project/host_build.hpp"
+#include "support/text.hpp"
+#include "system/files.hpp"
+
+namespace jackdaw::frontend {
+namespace {
+
+using namespace clang;
+
+/// The lines that start at the margin, as definitions do. Most files need no parsing after this.
+std::string outerLinesOf(const fs::path& file) {
+    std::string lines;
+    const std::string text = fs::exists(file) ? readFile(file) : "";
+    for (const std::string_view line : split(text, '\n')) {
+        if (!line.empty() && !isWhitespace(line[0])) {
+            lines.append(line).push_back('\n');
+        }
+    }
+    return lines;
+}
+
+bool touchesHardware(const Stmt& node) {
+    const auto* value = dyn_cast<Expr>(&node);
+    return isa<AsmStmt>(node) || (value != nullptr && value->getType().isVolatileQualified());
+}
+
+} // namespace
+
+const Linker::Summary& Linker::summaryOf(std::size_t index) {
+    const auto [entry, isNew] = summaries_.try_emplace(index);
+    Summary& summary = entry->second;
+    const auto define = [&](const NamedDecl& declaration, const Stmt* code, bool isState) {
+        Definition& definition = summary[declaration.getName().str()];
+        definition.isStatic = !declaration.isExternallyVisible();
+        definition.isState = isState;
+        forEachNode(code, [&](const Stmt& node) {
+            definition.isState |= touchesHardware(node);
+            const auto* reference = dyn_cast<DeclRefExpr>(&node);
+            const ValueDecl* used = reference != nullptr ? reference->getDecl() : nullptr;
+            const auto* variable = dyn_cast_or_null<VarDecl>(used);
+            if (variable != nullptr && variable->isStaticLocal()) {
+                definition.isState |= !variable->getType().isConstant(variable->getASTContext());
+            } else if (isa_and_nonnull<FunctionDecl>(used) ||
+                       (variable != nullptr && variable->hasGlobalStorage())) {
+                definition.uses.insert(used->getName().str());
+            }
+        });
+    };
+    if (!isNew) {
+        return summary;
+    }
+    try {
+        const HostBuild build = hostBuildOf(sources_[index]);
+        parse({sources_[index].path, build.flags}, [&](ParsedFile& file) {
+            for (const FunctionDecl* function : file.definitions()) {
+                define(*function, function->getBody(), false);
+            }
+            for (const Decl* declaration : file.context.getTranslationUnitDecl()->decls()) {
+                if (const auto* variable = dyn_cast<VarDecl>(declaration);
+                    variable != nullptr && variable->hasDefinition() != VarDecl::DeclarationOnly) {
+                    define(*variable, variable->getAnyInitializer(),
+                           !variable->getType().isConstant(file.context));
+                }
+            }
+        });
+    } catch (const InputError&) {
+        summary.clear(); // What this machine cannot build is stubbed.
+    }
+    return summary;
+}
+
+std::optional<std::size_t> Linker::fileDefining(const std::string& name, const SourceFile& unit) {
+    for (std::size_t file = 0; file < sources_.size(); ++file) {
+        if (sources_[file].path == unit.path) {
+            continue;
+        }
+        if (!outerLines_.contains(file)) {
+            outerLines_[file] = outerLinesOf(sources_[file].path);
+        }
+        if (outerLines_[file].find(name) != std::string::npos) {
+            const Summary& summary = summaryOf(file);
+            if (const auto found = summary.find(name);
+                found != summary.end() && !found->second.isStatic) {
+                return file;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+/// Adds the definition of `name` and all that it leads to. False when some part cannot be real.
+bool Linker::gather(const std::string& name, const SourceFile& unit, bool allowState,
+                    std::set<Symbol>& needed) {
+    const auto first = fileDefining(name, unit);
+    std::vector<Symbol> pending;
+    if (first) {
+        pending.emplace_back(*first, name);
+    }
+    while (!pending.empty()) {
+        const Symbol symbol = std::move(pending.back());
+        pending.pop_back();
+        if (!needed.insert(symbol).second) {
+            continue;
+        }
+        const Summary& summary = summaryOf(symbol.first);
+        const Definition& definition = summary.at(symbol.second);
+        if (definition.isState && !allowState) {
+            return false;
+        }
+        for (const std::string& used : definition.uses) {
+            if (summary.contains(used)) {
+                pending.emplace_back(symbol.first, used);
+            } else if (!libraryFunction(used).isReal) {
+                const auto file = fileDefining(used, unit);
+                if (!file) {
+                    return false;
+                }
+                pending.emplace_back(*file, used);
+            }
+        }
+    }
+    return first.has_value();
+}
+
+std::vector<LinkedFile> Linker::link(const SourceFile& unit, const std::set<std::string>& undefined,
+                                     LinkMode mode, const std::set<std::string>& forced) {
+    const std::scoped_lock lock(mutex_);
+    std::map<std::size_t, std::set<std::string>> names;
+    for (const std::string& name : undefined) {
+        const bool allowState = mode == LinkMode::All || forced.contains(name);
+        if (std::set<Symbol> needed;
+            (mode != LinkMode::None || allowState) && gather(name, unit, allowState, needed)) {
+            for (const auto& [file, symbol] : needed) {
+                names[file].insert(symbol);
+            }
+        }
+    }
+    std::vector<LinkedFile> files;
+    files.reserve(names.size());
+    for (auto& [file, symbols] : names) {
+        files.push_back({sources_[file], std::move(symbols)});
+    }
+    return files;
+}
+
+} // namespace jackdaw::frontend

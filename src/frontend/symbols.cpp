@@ -1,0 +1,326 @@
+#include "frontend/symbols.hpp"
+
+#include "frontend/access.hpp"
+#include "frontend/library.hpp"
+#include "frontend/signature.hpp"
+#include "frontend/source_text.hpp"
+#include "frontend/walk.hpp"
+#include "support/hash.hpp"
+
+namespace jackdaw::frontend {
+namespace {
+
+using namespace clang;
+
+/// The length that tests give an array that is declared without one and defined nowhere.
+constexpr unsigned assumedLength = 256;
+constexpr std::uint32_t largestArguments = 4096;
+
+template <class T> void addOnce(std::vector<T>& values, const T& value) {
+    if (!llvm::is_contained(values, value)) {
+        values.push_back(value);
+    }
+}
+
+/// GNU's `extern inline` is only a hint: the real body is elsewhere.
+const FunctionDecl* bodyThatRuns(const FunctionDecl& function) {
+    const FunctionDecl* definition = function.getDefinition();
+    if (definition == nullptr || !definition->doesThisDeclarationHaveABody()) {
+        return nullptr;
+    }
+    const bool isGnuHint = definition->isInlineSpecified() &&
+                           definition->getStorageClass() == SC_Extern &&
+                           (definition->hasAttr<GNUInlineAttr>() ||
+                            function.getASTContext().getLangOpts().GNUInline) &&
+                           !definition->hasAttr<AlwaysInlineAttr>();
+    return isGnuHint ? nullptr : definition;
+}
+
+void noteLiteral(const Stmt& node, const ASTContext& context, Uses& uses) {
+    if (const auto* label = dyn_cast<CaseStmt>(&node)) {
+        addOnce(uses.integers, integerValue(*label->getLHS(), context).value_or(0));
+    } else if (isa<IntegerLiteral, CharacterLiteral>(node)) {
+        addOnce(uses.integers, integerValue(cast<Expr>(node), context).value_or(0));
+    } else if (const auto* real = dyn_cast<FloatingLiteral>(&node)) {
+        addOnce(uses.floats, real->getValueAsApproximateDouble());
+    } else if (const auto* text = dyn_cast<StringLiteral>(&node)) {
+        constexpr unsigned longestUseful = 24;
+        if (text->isOrdinary() && text->getLength() > 0 && text->getLength() <= longestUseful) {
+            addOnce(uses.strings, text->getString().str());
+        }
+    }
+}
+
+std::string whyNotCallable(const Program& program, std::uint32_t index) {
+    const Signature& signature = program.functions[index].signature;
+    for (const Field& parameter : program.argumentsOf(index)) {
+        const jackdaw::Type& type = program.types[parameter.type];
+        if (type.kind == TypeKind::Opaque ||
+            (type.prefix.empty() && type.kind != TypeKind::Pointer)) {
+            return fmt::format("a test cannot make a value for its parameter {}", parameter.name);
+        }
+    }
+    const jackdaw::Type& result = program.types[signature.result];
+    if (std::max(result.size, program.types[signature.arguments].size) > largestArguments) {
+        return fmt::format("it passes more than {} bytes by value", largestArguments);
+    }
+    return result.prefix.empty() ? "its result's type has no name" : "";
+}
+
+bool keepsState(const Program& program, std::uint32_t function) {
+    return llvm::any_of(program.argumentsOf(function),
+                        [&](const Field& parameter) {
+                            const jackdaw::Type& type = program.types[parameter.type];
+                            return type.kind == TypeKind::Pointer && !type.pointsToConst &&
+                                   !program.types[type.element].isScalar();
+                        }) ||
+           llvm::any_of(program.reachableFrom(function), [&](std::uint32_t reached) {
+               return llvm::any_of(
+                   program.functions[reached].uses.variables,
+                   [&](std::uint32_t variable) { return !program.variables[variable].isConst; });
+           });
+}
+
+std::uint64_t layoutHash(const Types& types, TypeId id, int depth) {
+    const jackdaw::Type& type = types[id];
+    std::uint64_t hash = mixHash(hashText(type.prefix + type.suffix), type.size);
+    for (const Field& field : type.fields) {
+        hash = mixHash(mixHash(hash, hashText(field.name)), layoutHash(types, field.type, depth));
+    }
+    const bool hasElement = type.kind == TypeKind::Array || type.kind == TypeKind::Pointer;
+    return hasElement && depth > 0 ? mixHash(hash, layoutHash(types, type.element, depth - 1))
+                                   : hash;
+}
+
+} // namespace
+
+Symbols::Symbols(ParsedFile& file, Program& program, const std::vector<const FunctionDecl*>& roots)
+    : file_(file), program_(program), types_(file, program.types) {
+    program.pointerSize = file.context.getTypeSizeInChars(file.context.VoidPtrTy).getQuantity();
+    for (const FunctionDecl* root : roots) {
+        add(*root);
+    }
+    for (std::uint32_t next = 0; next < functions_.size(); ++next) {
+        if (const FunctionDecl* definition = definitionOf(next)) {
+            Uses uses;
+            scan(definition->getBody(), uses);
+            program.functions[next].uses = std::move(uses);
+        }
+    }
+    for (std::uint32_t index = 0; index < functions_.size(); ++index) {
+        describe(index);
+    }
+    addCallbacks();
+    computeHashes();
+    for (std::uint32_t index = 0; index < functions_.size(); ++index) {
+        program.functions[index].keepsState = keepsState(program, index);
+    }
+}
+
+std::uint32_t Symbols::indexOf(const FunctionDecl& function) const {
+    return indexes_.at(function.getCanonicalDecl());
+}
+
+const FunctionDecl* Symbols::definitionOf(std::uint32_t function) const {
+    return function < functions_.size() ? bodyThatRuns(*functions_[function]) : nullptr;
+}
+
+std::uint32_t Symbols::add(const FunctionDecl& function) {
+    const auto [entry, isNew] =
+        indexes_.try_emplace(function.getCanonicalDecl(), functions_.size());
+    if (isNew) {
+        const FunctionDecl* definition = bodyThatRuns(function);
+        functions_.push_back(definition != nullptr ? definition : function.getMostRecentDecl());
+        program_.functions.push_back({.name = function.getName().str()});
+    }
+    return entry->second;
+}
+
+std::uint32_t Symbols::add(const VarDecl& any) {
+    const auto index = static_cast<std::uint32_t>(variables_.size());
+    if (const auto [entry, isNew] = indexes_.try_emplace(any.getCanonicalDecl(), index); !isNew) {
+        return entry->second;
+    }
+    const VarDecl& variable = *any.getMostRecentDecl();
+    const ASTContext& context = file_.context;
+    const bool isDefined = variable.hasDefinition() != VarDecl::DeclarationOnly;
+    const bool isLibrary = !isDefined && context.getSourceManager().isInSystemHeader(
+                                             variable.getCanonicalDecl()->getLocation());
+    QualType type = variable.getType();
+    if (type->isIncompleteArrayType()) {
+        type = context.getConstantArrayType(context.getAsArrayType(type)->getElementType(),
+                                            llvm::APInt(32, isDefined ? 1 : assumedLength), nullptr,
+                                            ArraySizeModifier::Normal, 0);
+    }
+    Variable result{.name = variable.getName().str(),
+                    .type = types_.idOf(type, &variable),
+                    .isStatic = !variable.isExternallyVisible(),
+                    .isConst = type.isConstant(context) || isLibrary || type->isIncompleteType(),
+                    .isLocal =
+                        variable.isStaticLocal() || variable.getTLSKind() != VarDecl::TLS_None};
+    if (type->isIncompleteType() && !isLibrary) {
+        result.definition = fmt::format("__asm__(\".comm {},{},32\");", result.name, assumedLength);
+    } else if (!isDefined && !isLibrary) {
+        const std::string declaration = declarationOf(file_, type, result.name);
+        result.definition = declaration.empty() ? fmt::format("__typeof__({0}) {0};", result.name)
+                                                : declaration + ";";
+    }
+    variables_.push_back(&variable);
+    program_.variables.push_back(std::move(result));
+    functionsInInitialiser_.emplace_back();
+    Uses uses;
+    scan(variable.getAnyInitializer(), uses);
+    functionsInInitialiser_[index] = std::move(uses.functions);
+    return index;
+}
+
+void Symbols::scan(const Stmt* code, Uses& uses) {
+    forEachEvaluated(code, [&](const Stmt& node) {
+        noteLiteral(node, file_.context, uses);
+        if (const auto* reference = dyn_cast<DeclRefExpr>(&node)) {
+            noteReference(*reference, uses);
+        } else if (const auto* call = dyn_cast<CallExpr>(&node); call && call->getDirectCallee()) {
+            calls_[call->getDirectCallee()->getCanonicalDecl()].push_back(call);
+        } else if (const auto access = accessIn(node, file_.context); access && access->writes) {
+            if (const VarDecl* variable = variableBehind(*access->lvalue);
+                variable != nullptr && variable->hasGlobalStorage()) {
+                addOnce(uses.writtenVariables, add(*variable));
+            }
+        }
+    });
+}
+
+void Symbols::noteReference(const DeclRefExpr& reference, Uses& uses) {
+    if (const auto* function = dyn_cast<FunctionDecl>(reference.getDecl())) {
+        ++references_[function->getCanonicalDecl()];
+        addOnce(uses.functions, add(*function));
+        uses.allocates |= libraryFunction(function->getName()).allocates;
+        uses.readsErrno |= function->getName().starts_with("__errno");
+    } else if (const auto* variable = dyn_cast<VarDecl>(reference.getDecl());
+               variable != nullptr && variable->hasGlobalStorage()) {
+        const std::uint32_t index = add(*variable);
+        addOnce(uses.variables, index);
+        for (const std::uint32_t inTable : functionsInInitialiser_[index]) {
+            addOnce(uses.functions, inTable);
+        }
+    } else if (const auto value = integerValue(reference, file_.context)) {
+        addOnce(uses.integers, *value);
+    }
+}
+
+void Symbols::describe(std::uint32_t index) {
+    const FunctionDecl& declaration = *functions_[index];
+    const SourceManager& sources = file_.context.getSourceManager();
+    Function& function = program_.functions[index];
+    const Place place = file_.placeOf(declaration.getLocation());
+    function.file = place.file;
+    function.line = place.line;
+    function.lastLine = file_.placeOf(declaration.getEndLoc()).line;
+    function.isStatic = !declaration.isExternallyVisible();
+    function.isShadowedByMacro = file_.preprocessor.isMacroDefined(function.name);
+    if (definitionOf(index) != nullptr) {
+        const bool isOwn =
+            sources.isWrittenInMainFile(sources.getExpansionLoc(declaration.getLocation())) &&
+            !function.name.starts_with("jackdaw_");
+        function.origin = isOwn ? Origin::Unit : Origin::Included;
+        function.needsExternal = declaration.isInlined() && !function.isStatic &&
+                                 !declaration.hasAttr<AlwaysInlineAttr>() &&
+                                 !declaration.isInlineDefinitionExternallyVisible();
+        function.isDivertible = isOwn && !declaration.isVariadic() &&
+                                declaration.hasWrittenPrototype() &&
+                                !declaration.hasAttr<AlwaysInlineAttr>();
+    } else if (libraryFunction(function.name).isReal || declaration.hasDefiningAttr()) {
+        function.origin = Origin::Library;
+    } else {
+        function.origin = Origin::Stub;
+    }
+    function.signature = signatureOf(declaration, calls_.lookup(declaration.getCanonicalDecl()),
+                                     types_, program_.types);
+    function.skipped = whyNotCallable(program_, index);
+    function.isDivertible &= function.skipped.empty();
+}
+
+void Symbols::addCallbacks() {
+    std::set<std::string> names;
+    for (auto pointers = types_.takeFunctionPointers(); !pointers.empty();
+         pointers = types_.takeFunctionPointers()) {
+        for (const TypeTable::FunctionPointer& pointer : pointers) {
+            const std::string stem = "fake_" + pointer.owner->getName().ltrim('_').str();
+            std::string name = stem;
+            for (int n = 2; !names.insert(name).second ||
+                            file_.context.Idents.find(name) != file_.context.Idents.end();
+                 ++n) {
+                name = fmt::format("{}{}", stem, n);
+            }
+            const auto index = static_cast<std::uint32_t>(program_.functions.size());
+            program_.functions.push_back({.name = name,
+                                          .origin = Origin::Callback,
+                                          .signature = signatureOf(pointer.function, *pointer.owner,
+                                                                   types_, program_.types)});
+            std::vector<std::uint32_t> choices = {index};
+            for (std::uint32_t other = 0; other < functions_.size(); ++other) {
+                const Decl* key = functions_[other]->getCanonicalDecl();
+                const bool isAddressTaken = references_.lookup(key) > calls_.lookup(key).size();
+                if (isAddressTaken && file_.context.typesAreCompatible(functions_[other]->getType(),
+                                                                       pointer.function)) {
+                    choices.push_back(other);
+                }
+            }
+            program_.types[pointer.type].functions = std::move(choices);
+        }
+    }
+}
+
+void Symbols::computeHashes() {
+    std::vector<std::uint64_t> own;
+    for (std::uint32_t index = 0; index < program_.functions.size(); ++index) {
+        const Function& function = program_.functions[index];
+        std::uint64_t hash = mixHash(hashText(function.name),
+                                     layoutHash(program_.types, function.signature.arguments, 1));
+        if (const FunctionDecl* definition = definitionOf(index)) {
+            hash = mixHash(hash, hashText(file_.edits.spelling(definition->getSourceRange())));
+        }
+        for (const std::uint32_t variable : function.uses.variables) {
+            const Expr* value = variables_[variable]->getAnyInitializer();
+            hash = mixHash(hash, layoutHash(program_.types, program_.variables[variable].type, 1));
+            hash += value != nullptr ? hashText(file_.edits.spelling(value->getSourceRange())) : 0;
+        }
+        own.push_back(hash);
+    }
+    for (std::uint32_t index = 0; index < own.size(); ++index) {
+        for (const std::uint32_t reached : program_.reachableFrom(index)) {
+            program_.functions[index].hash = mixHash(program_.functions[index].hash, own[reached]);
+        }
+    }
+}
+
+std::set<std::string> Symbols::undefinedNames() const {
+    std::set<std::string> names;
+    for (const Function& function : program_.functions) {
+        if (function.origin == Origin::Stub) {
+            names.insert(function.name);
+        }
+    }
+    for (const Variable& variable : program_.variables) {
+        if (!variable.definition.empty()) {
+            names.insert(variable.name);
+        }
+    }
+    return names;
+}
+
+void Symbols::markLinked(const std::set<std::string>& names) {
+    for (Function& function : program_.functions) {
+        if (function.origin == Origin::Stub && names.contains(function.name)) {
+            function.origin = Origin::Linked;
+            function.isDivertible = !function.signature.isVariadic && function.skipped.empty();
+        }
+    }
+    for (Variable& variable : program_.variables) {
+        if (names.contains(variable.name)) {
+            variable.definition.clear();
+        }
+    }
+}
+
+} // namespace jackdaw::frontend

@@ -1,0 +1,150 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/condition.hpp"
+#include "model/types.hpp"
+
+namespace jackdaw {
+
+/// What runs when a function is called.
+enum class Origin : std::uint8_t {
+    Unit,     ///< Defined in the unit's own file, and so under test.
+    Included, ///< Defined in a header.
+    Linked,   ///< Defined elsewhere in the project, and real.
+    Library,  ///< A C library function without side effects, and real.
+    Stub,
+    Callback, ///< A stub that exists to be stored in a function pointer.
+};
+
+struct Signature {
+    TypeId result = 0;
+    TypeId arguments = 0;         ///< A struct with a field for each argument.
+    std::uint32_t parameters = 0; ///< Further fields of `arguments` are variadic.
+    bool isVariadic = false;
+    bool takesFormat = false; ///< The last parameter is a format, as for printf.
+    bool noReturn = false;
+    std::vector<std::uint32_t> lengths; ///< For each parameter, the one that holds its length.
+};
+
+/// What a function's own body mentions.
+struct Uses {
+    std::vector<std::uint32_t> functions;
+    std::vector<std::uint32_t> variables;
+    std::vector<std::uint32_t> writtenVariables;
+    std::vector<std::uint64_t> integers;
+    std::vector<double> floats;
+    std::vector<std::string> strings;
+    bool allocates = false;
+    bool readsErrno = false;
+};
+
+/// The bounds that the user gives for a parameter, as its bits.
+struct Range {
+    std::uint32_t parameter = 0;
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+};
+
+/// What the user says about a function under test. Its expressions are functions that take the
+/// same parameters.
+struct Rules {
+    std::uint32_t setUp = none;
+    std::uint32_t assume = none;
+    std::vector<std::uint32_t> ensures; ///< These take the result as a last parameter.
+    std::vector<std::string> ensureTexts;
+    std::vector<Range> ranges;
+    std::vector<std::uint32_t> nonNull;
+    bool lengthsAreBinding = false;
+};
+
+struct Function {
+    std::string name;
+    Origin origin = Origin::Unit;
+    std::string file;
+    std::uint32_t line = 0;
+    std::uint32_t lastLine = 0;
+    bool isStatic = false;
+    bool isShadowedByMacro = false;
+    bool needsExternal = false; ///< A C99 inline function without an external definition.
+    bool isDivertible = false;  ///< A test may put a stub in its place.
+    bool isAlwaysDiverted = false;
+    bool keepsState = false;    ///< One call can change what the next one does.
+    std::string skipped;        ///< Why no test may call it; empty when one may.
+    std::uint64_t hash = 0;     ///< Of its tokens, and of its callees, variables and types.
+    std::uint32_t entry = none; ///< The condition that counts its calls.
+    Signature signature;
+    Uses uses;
+    Rules rules;
+
+    [[nodiscard]] bool isTarget() const { return origin == Origin::Unit && skipped.empty(); }
+    [[nodiscard]] bool isStub() const { return origin >= Origin::Stub; }
+};
+
+/// An object with static storage.
+struct Variable {
+    std::string name;
+    TypeId type = 0;
+    bool isStatic = false;
+    bool isConst = false;
+    bool isLocal = false;   ///< Inside a function, where no test can name it.
+    std::string definition; ///< What a test must add, when nothing real defines it.
+
+    [[nodiscard]] bool isInput() const { return !isConst && !isLocal; }
+};
+
+/// A place in the code where a run can fail: a memory access, a call or a loop.
+struct Site {
+    std::uint32_t function = none;
+    std::uint32_t line = 0;
+    TypeId base = 0; ///< What the access takes its pointer to point to.
+    TypeId accessed = 0;
+};
+
+/// A memory-mapped register whose address is constant, as the source names it.
+struct Register {
+    std::uint32_t address = 0;
+    TypeId type = 0;
+    std::string name;
+};
+
+/// Memory this far past a constant address is taken for registers.
+inline constexpr std::uint32_t registerReach = 0x40000;
+
+/// The types that every program has, at these indexes.
+inline constexpr TypeId voidType = 0;
+inline constexpr TypeId byteType = 1;
+inline constexpr TypeId intType = 2;
+inline constexpr TypeId halfWordType = 3;
+inline constexpr TypeId wordType = 4;
+inline constexpr TypeId doubleWordType = 5;
+
+/// All that Jackdaw knows of one unit.
+struct Program {
+    std::uint32_t pointerSize = 8;
+    Types types;
+    std::vector<Function> functions;
+    std::vector<Variable> variables;
+    std::vector<Condition> conditions;
+    std::vector<Decision> decisions;
+    std::vector<Site> sites;
+    std::vector<Register> registers;
+    std::vector<std::uint32_t> fixedAddresses; ///< The constants that are cast to pointers.
+    std::vector<std::uint32_t> conditionOfEdge;
+    std::vector<std::uint32_t> siteOfMutant; ///< Empty in a build without mutants.
+
+    [[nodiscard]] std::uint32_t edgeCount() const {
+        return static_cast<std::uint32_t>(conditionOfEdge.size());
+    }
+    [[nodiscard]] const std::vector<Field>& argumentsOf(std::uint32_t function) const {
+        return types[functions[function].signature.arguments].fields;
+    }
+    [[nodiscard]] std::uint32_t findFunction(std::string_view name) const;
+
+    /// `function` and every function that it can lead to.
+    [[nodiscard]] std::vector<std::uint32_t> reachableFrom(std::uint32_t function) const;
+};
+
+} // namespace jackdaw

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/goal.hpp"
+#include "model/mutant.hpp"
+
+namespace jackdaw {
+
+enum class GoalStatus : std::uint8_t { Open, Covered, Infeasible, Justified };
+
+struct GoalReport {
+    Goal goal;
+    GoalStatus status = GoalStatus::Open;
+    std::vector<std::uint32_t> tests; ///< That cover it: one, or a pair for MC/DC.
+    std::string note;                 ///< Why it is not covered, or how close the search came.
+};
+
+struct TestReport {
+    std::string name;
+    std::string function;
+    std::string file; ///< Within OUT.
+    std::uint32_t line = 0;
+    std::string text;
+    bool setsPrivateState = false;
+    std::vector<Feature> features;
+};
+
+struct FindingReport {
+    FaultKind kind = FaultKind::None;
+    std::string function;
+    std::string file;
+    std::uint32_t line = 0;
+    bool isPrecondition = false;
+    std::string note;       ///< What it takes to happen, beyond the arguments.
+    std::string reproducer; ///< The name of its test; those of defects are in findings_STEM.c.
+    std::string text;       ///< That test.
+};
+
+struct ProgressPoint {
+    double seconds = 0;
+    std::uint32_t goalsMet = 0;
+};
+
+/// All that is known of one unit after `gen`.
+struct UnitReport {
+    std::string file; ///< As the user would name it.
+    std::string stem;
+    std::string failure; ///< Why the unit has no tests at all, if so.
+    Program program;
+    std::vector<Mutant> mutants;
+    std::vector<GoalKind> goalKinds; ///< Those that were sought.
+    std::vector<GoalReport> goals;
+    std::vector<TestReport> tests;
+    std::vector<FindingReport> findings;
+    std::vector<std::string> notes; ///< Such as functions left out and flags dropped.
+    std::vector<ProgressPoint> progress;
+    bool usesRegisters = false;
+    std::uint64_t fewestTests = 0; ///< No smaller suite lies among the tests found.
+    std::uint64_t executions = 0;
+    double searchSeconds = 0;
+};
+
+struct GoalCount {
+    std::size_t total = 0;
+    std::size_t covered = 0;
+    std::size_t infeasible = 0;
+    std::size_t justified = 0;
+};
+
+/// Of one function, or with `none` of the whole unit.
+[[nodiscard]] GoalCount countGoals(const UnitReport& unit, GoalKind kind,
+                                   std::uint32_t function = none);
+
+} // namespace jackdaw

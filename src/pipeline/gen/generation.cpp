@@ -1,0 +1,298 @@
+#include "pipeline/gen/generation.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "engine/campaign.hpp"
+#include "engine/search_build.hpp"
+#include "pipeline/gen/distil.hpp"
+#include "suite/describe.hpp"
+#include "support/text.hpp"
+#include "system/files.hpp"
+#include "verify/replay.hpp"
+
+namespace jackdaw::gen {
+namespace {
+
+using engine::Budget;
+using engine::now;
+using search::Liberty;
+
+class Generation {
+public:
+    Generation(const Unit& unit, const Head& head, const Options& options, unsigned jobs,
+               double started)
+        : unit_(unit), program_(unit.program), options_(options), jobs_(jobs), started_(started),
+          builder_(folder_.path(), unit.suite.source.build, program_, unit.linked),
+          campaign_(program_, unit.targets, options.seed), given_(unit.featureCount()),
+          names_(head.names) {
+        for (const Feature feature : head.shown) {
+            given_[feature] = true;
+        }
+        campaign_.credit(head.shown);
+        for (const Input& input : head.inputs) {
+            campaign_.add({input});
+        }
+        std::ranges::copy_if(unit.goals, std::back_inserter(goals_), [&](const Goal& goal) {
+            return !head.settled.contains(goal.id) && !goal.isMet(given_);
+        });
+        result_.usesRegisters = head.usesRegisters;
+        campaign_.onProgress = [this] { report(stage_); };
+    }
+
+    Generated run() {
+        if (goals_.empty()) {
+            return result_;
+        }
+        report("building");
+        const double before = now();
+        load(unit_.probedText, "probed");
+        buildSeconds_ = now() - before;
+        searchAll();
+        explainFindings();
+        makeTests();
+        result_.closest = campaign_.closest();
+        result_.executions += workers_->executions();
+        for (const std::uint32_t function : unit_.targets) {
+            if (campaign_.crashesWorkers(function)) {
+                result_.notes.push_back(
+                    program_.functions[function].name +
+                    " was given up: it kept corrupting or stalling its sandbox");
+            }
+        }
+        return std::move(result_);
+    }
+
+private:
+    void report(const std::string& stage) {
+        stage_ = stage;
+        const auto met = static_cast<std::uint32_t>(std::ranges::count_if(
+            unit_.goals, [&](const Goal& goal) { return goal.isMet(campaign_.shown()); }));
+        if (result_.progress.empty() || result_.progress.back().goalsMet != met) {
+            result_.progress.push_back({now() - started_, met});
+        }
+        if (options_.onProgress) {
+            options_.onProgress({displayName(unit_.source.path), stage, met, unit_.goals.size(),
+                                 result_.executions + (workers_ ? workers_->executions() : 0)});
+        }
+    }
+
+    void load(const std::string& text, const std::string& name) {
+        const fs::path library = builder_.build(text, name, true);
+        result_.executions += workers_ ? workers_->executions() : 0;
+        workers_ = std::make_unique<engine::Workers>(program_, library, jobs_);
+    }
+
+    [[nodiscard]] double deadline() const {
+        return options_.seconds > 0 ? started_ + options_.seconds : Budget{}.deadline;
+    }
+
+    /// What one replay of `tests` will take, judging by the search build.
+    [[nodiscard]] double replaySeconds(double tests) const {
+        return (0.75 + 0.5 * buildSeconds_ + 0.014 * tests +
+                0.1 * static_cast<double>(unit_.linked.size())) /
+               std::min(jobs_, 2U);
+    }
+
+    /// Work grows with the size of the job.
+    [[nodiscard]] Budget budgetUntil(double time, double workForAGoal) const {
+        const auto goals = static_cast<double>(std::ranges::count_if(
+            goals_, [](const Goal& goal) { return goal.kind != GoalKind::Mutation; }));
+        return options_.seconds > 0 ? Budget{.deadline = time}
+                                    : Budget{static_cast<std::uint64_t>(
+                                          workForAGoal * (20 + std::min(goals, 1500.0)))};
+    }
+
+    void searchFor(std::span<const Goal> goals, Liberty liberty, Budget budget, double patience) {
+        const double before = now();
+        const auto open = std::ranges::count_if(
+            goals, [&](const Goal& goal) { return !goal.isMet(campaign_.shown()); });
+        const double scale =
+            options_.seconds > 0
+                ? options_.seconds * 4e7
+                : 4e6 * static_cast<double>(5 + std::min<std::ptrdiff_t>(open, 60));
+        campaign_.search(*workers_, goals, liberty, budget,
+                         static_cast<std::uint64_t>(patience * scale));
+        result_.searchSeconds += now() - before;
+    }
+
+    void searchAll() {
+        std::vector<Goal> coverage = goals_;
+        std::erase_if(coverage, [](const Goal& goal) { return goal.kind == GoalKind::Mutation; });
+        const double tests = static_cast<double>(coverage.size()) / 4;
+        const double mutantSeconds = 2.2 * buildSeconds_;
+        const double spare = deadline() - now() - replaySeconds(tests);
+        result_.hasMutants = goals_.size() > coverage.size() && spare > 2.5 * mutantSeconds;
+        const double end = now() + (spare - (result_.hasMutants ? mutantSeconds : 0)) *
+                                       (spare > 8 * replaySeconds(tests) ? 0.74 : 0.68);
+        report("searching");
+        const Budget forCoverage = budgetUntil(end, 4e6).share(result_.hasMutants ? 0.7 : 1);
+        searchFor(coverage, Liberty::Public, forCoverage.share(0.25), 0.25);
+        searchFor(coverage, Liberty::Private, forCoverage.share(forCoverage.isTimed() ? 0.7 : 0.55),
+                  1);
+        searchFor(coverage, Liberty::Divert, forCoverage.share(forCoverage.isTimed() ? 1 : 0.2),
+                  0.5);
+        if (result_.hasMutants) {
+            report("building mutants");
+            load(unit_.mutatedText, "mutated");
+            report("killing mutants");
+            const Budget forMutants = budgetUntil(end + mutantSeconds, 2e6);
+            searchFor(goals_, Liberty::Public, forMutants.share(0.3), 0.1);
+            searchFor(goals_, Liberty::Private, forMutants.share(forMutants.isTimed() ? 1 : 0.7),
+                      0.5);
+        } else if (goals_.size() > coverage.size()) {
+            result_.notes.emplace_back(
+                "--time was too short to build the mutants, so none was sought");
+            goals_ = std::move(coverage);
+        }
+    }
+
+    void explainFindings() {
+        const std::vector<Finding>& found = campaign_.findings();
+        constexpr std::size_t batch = 16;
+        const Budget budget =
+            budgetUntil(deadline() - replaySeconds(static_cast<double>(goals_.size()) / 6), 1)
+                .share(0.1);
+        for (search::TaskResult& result :
+             workers_->run((found.size() + batch - 1) / batch, [&](std::size_t index) {
+                 const auto part = std::span(found).subspan(index * batch);
+                 return search::Task{
+                     .kind = search::TaskKind::Explain,
+                     .work = budget.isLate() ? 0U : 300'000U,
+                     .findings = {part.begin(), part.begin() + std::min<std::ptrdiff_t>(
+                                                                   batch, std::ssize(part))}};
+             })) {
+            std::ranges::for_each(result.findings,
+                                  [&](Finding& finding) { note(std::move(finding)); });
+        }
+    }
+
+    void note(Finding finding) {
+        const auto known = std::ranges::find_if(result_.findings, [&](const Finding& any) {
+            return any.fault.isSameAs(finding.fault);
+        });
+        if (known == result_.findings.end()) {
+            result_.findings.push_back(std::move(finding));
+        }
+    }
+
+    /// A rejected test sends its goals back to the inputs that are left, and to the search.
+    void makeTests() {
+        verify::Replayer replayer(folder_.path() / "replay", unit_.suite, program_, unit_.helpers,
+                                  jobs_);
+        double lastReplay =
+            replaySeconds(static_cast<double>(std::ranges::count(campaign_.shown(), true)) /
+                          (result_.hasMutants ? 8 : 4));
+        constexpr int mostRounds = 3;
+        for (int round = 0; round < mostRounds; ++round) {
+            report("shrinking");
+            const Budget budget =
+                budgetUntil(deadline() - lastReplay, 1e6).share(round == 0 ? 0.85 : 0.5);
+            Distilled fresh =
+                distil(unit_, goals_, campaign_, *workers_, given_, budget, options_.seed);
+            result_.fewestTests = round == 0 ? fresh.fewestTests : result_.fewestTests;
+            if (fresh.tests.empty()) {
+                break;
+            }
+            report("checking");
+            const double before = now();
+            const bool isAllSound = keepSound(replayer, fresh);
+            lastReplay = std::min(now() - before,
+                                  replaySeconds(static_cast<double>(fresh.tests.size()) / 4));
+            if (isAllSound || now() + 1.3 * lastReplay > deadline()) {
+                break;
+            }
+            std::vector<Goal> lost = goals_;
+            std::erase_if(lost, [&](const Goal& goal) {
+                return goal.isMet(given_) || !goal.isMet(campaign_.shown());
+            });
+            searchFor(lost, Liberty::Divert,
+                      budgetUntil(deadline() - 1.3 * lastReplay, 1e5).share(0.3), 0.1);
+        }
+        suite::describe(program_, unit_.goals, result_.tests, names_);
+    }
+
+    bool keepSound(verify::Replayer& replayer, Distilled& fresh) {
+        std::vector<emit::TestText> texts;
+        for (TestCase& test : fresh.tests) {
+            test.name = fmt::format("candidate_{}", texts.size());
+            texts.push_back(emit::textOf(program_, test));
+            result_.usesRegisters = result_.usesRegisters || test.usesRegisters;
+        }
+        const std::vector<verify::Verdict> verdicts = replayer.replay(texts, result_.usesRegisters);
+        bool isAllSound = true;
+        for (std::size_t i = 0; i < verdicts.size(); ++i) {
+            TestCase& test = fresh.tests[i];
+            const verify::Verdict& verdict = verdicts[i];
+            if (getenv("JDDEBUG") && !verdict.passes()) {
+                fmt::print(stderr, "{}REJECT {} {}\n", texts[i].text, verdict.rejection,
+                           verdict.failedChecks.empty() ? "" : verdict.failedChecks[0].message);
+            }
+            if (verify::dropFailedChecks(test, texts[i], verdict)) {
+                std::ranges::for_each(test.features,
+                                      [&](Feature feature) { given_[feature] = true; });
+                result_.tests.push_back(std::move(test));
+                continue;
+            }
+            isAllSound = false;
+            campaign_.reject(fresh.origins[i]);
+            for (const Feature feature : test.features) {
+                result_.rejections[feature] =
+                    verdict.rejection.empty() ? verdict.failedChecks[0].message : verdict.rejection;
+            }
+            if (verdict.fault != FaultKind::None && verdict.faultLine != 0) {
+                note(findingOf(test, verdict));
+            }
+        }
+        return isAllSound;
+    }
+
+    /// A fault that only a sanitizer saw counts as a defect when the input is just numbers and
+    /// text.
+    [[nodiscard]] Finding findingOf(const TestCase& test, const verify::Verdict& verdict) const {
+        const auto function = std::ranges::find_if(program_.functions, [&](const Function& any) {
+            return any.origin == Origin::Unit && any.line <= verdict.faultLine &&
+                   verdict.faultLine <= any.lastLine;
+        });
+        const bool isInvented =
+            setsPrivateState(program_, test.input) ||
+            std::ranges::any_of(test.input.objects, [&](const Object& object) {
+                return object.role != Role::Arguments &&
+                       (verdict.fault == FaultKind::OutOfBounds || !isText(program_.types, object));
+            });
+        return {{verdict.fault,
+                 function != program_.functions.end()
+                     ? static_cast<std::uint32_t>(function - program_.functions.begin())
+                     : test.input.target(),
+                 verdict.faultLine},
+                test.input,
+                isInvented};
+    }
+
+    const Unit& unit_;
+    const Program& program_;
+    const Options& options_;
+    unsigned jobs_;
+    double started_;
+    double buildSeconds_ = 0;
+    TemporaryDirectory folder_;
+    engine::SearchBuilder builder_;
+    engine::Campaign campaign_;
+    std::unique_ptr<engine::Workers> workers_;
+    std::vector<Goal> goals_; ///< Those that were open at the start.
+    std::vector<bool> given_; ///< What sound tests show so far.
+    std::set<std::string> names_;
+    std::string stage_;
+    Generated result_;
+};
+
+} // namespace
+
+Generated generate(const Unit& unit, const Head& head, const Options& options, unsigned jobs,
+                   double started) {
+    return Generation(unit, head, options, jobs, started).run();
+}
+
+} // namespace jackdaw::gen

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include "model/unit_report.hpp"
+#include "pipeline/gen/unit.hpp"
+#include "search/task.hpp"
+
+namespace jackdaw::gen {
+
+/// What a unit has before the search starts.
+struct Head {
+    std::vector<Feature> shown;  ///< By tests that exist already.
+    std::vector<Input> inputs;   ///< For the search to start from.
+    std::set<std::string> names; ///< Of those tests.
+    bool usesRegisters = false;
+    std::set<std::uint64_t> settled; ///< The ids of goals that need no search.
+};
+
+/// New tests for a unit, all of which have passed in every build.
+struct Generated {
+    std::vector<TestCase> tests;
+    std::vector<Finding> findings;
+    std::map<Feature, search::Sighting> closest;
+    std::map<Feature, std::string>
+        rejections; ///< Why the tests that showed a feature were unsound.
+    std::vector<std::string> notes;
+    std::vector<ProgressPoint> progress;
+    bool usesRegisters = false;
+    bool hasMutants = false; ///< False when time was too short to build them.
+    std::size_t fewestTests = 0;
+    std::uint64_t executions = 0;
+    double searchSeconds = 0;
+};
+
+/// Searches, chooses, shrinks and replays. With a time limit all ends by `started` plus that.
+[[nodiscard]] Generated generate(const Unit& unit, const Head& head, const Options& options,
+                                 unsigned jobs, double started);
+
+} // namespace jackdaw::gen

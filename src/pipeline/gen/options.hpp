@@ -1,0 +1,38 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "frontend/linking.hpp"
+#include "model/goal.hpp"
+#include "project/project.hpp"
+
+namespace jackdaw::gen {
+
+/// What `gen` is doing just now, for a progress line.
+struct Progress {
+    std::string file;
+    std::string stage;
+    std::size_t goalsMet = 0;
+    std::size_t goals = 0;
+    std::uint64_t executions = 0;
+};
+
+struct Options {
+    ProjectOptions project;
+    std::string out = "jackdaw-tests";
+    std::vector<std::string> functions;
+    std::vector<GoalKind> goals = {GoalKind::Branch, GoalKind::Mcdc, GoalKind::Mutation};
+    McdcFlavour flavour = McdcFlavour::UniqueCause;
+    frontend::LinkMode link = frontend::LinkMode::Auto;
+    double seconds = 0; ///< For each unit. Zero: a budget of work.
+    std::uint64_t seed = 1;
+    unsigned jobs = 1;
+    std::function<void(const Progress&)> onProgress; ///< May be called from several threads.
+
+    [[nodiscard]] bool seeks(GoalKind kind) const { return std::ranges::count(goals, kind) != 0; }
+};
+
+} // namespace jackdaw::gen

@@ -1,0 +1,203 @@
+#include "pipeline/gen/summary.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include <fmt/format.h>
+
+#include "suite/describe.hpp"
+#include "support/c_text.hpp"
+
+namespace jackdaw::gen {
+namespace {
+
+std::string closestValues(const Condition& condition, const search::Sighting& seen) {
+    const auto number = [&](std::uint64_t bits) {
+        return condition.probe == Probe::Float      ? fmt::format("{}", std::bit_cast<double>(bits))
+               : condition.probe == Probe::Unsigned ? fmt::format("{}", bits)
+               : condition.probe == Probe::Mask
+                   ? fmt::format("{:#x}", bits)
+                   : fmt::format("{}", static_cast<std::int64_t>(bits));
+    };
+    if (condition.probe == Probe::Switch) {
+        return "reached, closest with " + number(seen.left);
+    }
+    if (condition.probe == Probe::Pointer || condition.probe == Probe::Flag ||
+        condition.probe == Probe::Text) {
+        return "reached, but it always went the other way";
+    }
+    return fmt::format("reached, closest with {} against {}", number(seen.left),
+                       number(seen.right));
+}
+
+/// Why no test meets a goal.
+std::string whyOpen(const Unit& unit, const Generated& generated, const Goal& goal,
+                    const std::vector<bool>& shown) {
+    const Program& program = unit.program;
+    const Function& function = program.functions[goal.function];
+    if (goal.kind == GoalKind::Mcdc && program.decisions[goal.outcome].vectors.empty()) {
+        return fmt::format("declined: its decision can go more than {} ways", maxTestVectors);
+    }
+    if (!shown[program.conditions[function.entry].firstEdge]) {
+        const auto fault = std::ranges::find(generated.findings, goal.function,
+                                             [](const Finding& any) { return any.input.target(); });
+        return !function.skipped.empty() ? "no test can call it: " + function.skipped
+               : fault != generated.findings.end()
+                   ? fmt::format("every input that was tried fails, as with {} at line {}",
+                                 nameOf(fault->fault.kind), fault->fault.line)
+                   : "no test calls its function";
+    }
+    const search::Sighting* best = nullptr;
+    Feature nearest = 0;
+    for (const std::vector<Feature>& way : goal.ways) {
+        for (const Feature feature : way) {
+            if (const auto rejected = generated.rejections.find(feature);
+                !shown[feature] && rejected != generated.rejections.end()) {
+                return "the search reached it, but that test failed its replay: " +
+                       rejected->second;
+            }
+            const auto seen = generated.closest.find(feature);
+            if (!shown[feature] && seen != generated.closest.end() &&
+                seen->second.distance != unreached &&
+                (best == nullptr || seen->second.distance < best->distance)) {
+                best = &seen->second;
+                nearest = feature;
+            }
+        }
+    }
+    if (best == nullptr) {
+        return "not reached";
+    }
+    if (goal.kind == GoalKind::Mutation) {
+        return best->distance == 0 ? "it changes a value, but no check saw a difference"
+                                   : "reached, but it changed no value";
+    }
+    const Condition& condition = program.conditions[program.conditionOfEdge[nearest]];
+    return (goal.kind == GoalKind::Mcdc ? condition.text + " was " : "") +
+           closestValues(condition, *best);
+}
+
+std::vector<GoalReport> goalReports(const Unit& unit, const Generated& generated,
+                                    const std::vector<TestReport>& tests) {
+    std::vector<std::uint32_t> firstTest(unit.featureCount(), none);
+    std::vector<bool> shown(unit.featureCount());
+    for (std::size_t index = tests.size(); index-- > 0;) {
+        for (const Feature feature : tests[index].features) {
+            firstTest[feature] = static_cast<std::uint32_t>(index);
+            shown[feature] = true;
+        }
+    }
+    std::vector<GoalReport> reports;
+    for (const Goal& goal : unit.goals) {
+        GoalReport& report = reports.emplace_back(GoalReport{goal});
+        const auto way = std::ranges::find_if(goal.ways, [&](const std::vector<Feature>& any) {
+            return std::ranges::all_of(any, [&](Feature feature) { return shown[feature]; });
+        });
+        if (way == goal.ways.end()) {
+            report.note = whyOpen(unit, generated, goal, shown);
+        } else {
+            report.status = GoalStatus::Covered;
+            std::ranges::transform(*way, std::back_inserter(report.tests),
+                                   [&](Feature feature) { return firstTest[feature]; });
+        }
+    }
+    return reports;
+}
+
+std::string circumstancesOf(const Program& program, const Finding& finding) {
+    const auto has = [&](auto test) { return std::ranges::any_of(finding.input.objects, test); };
+    std::vector<std::string> parts;
+    if (finding.fault.kind == FaultKind::BrokenEnsure) {
+        parts.push_back(
+            "which must ensure " +
+            program.functions[finding.fault.function].rules.ensureTexts[finding.fault.detail]);
+    }
+    if (finding.fault.function != finding.input.target()) {
+        parts.push_back("called from " + program.functions[finding.input.target()].name);
+    }
+    if (finding.input.failedAllocation != 0) {
+        parts.emplace_back("when an allocation fails");
+    }
+    if (has([](const Object& object) {
+            return object.role >= Role::Results && object.role <= Role::Writes;
+        })) {
+        parts.emplace_back("with certain stub values");
+    }
+    if (has([](const Object& object) { return object.role >= Role::Register; })) {
+        parts.emplace_back("with certain register values");
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+/// Defects first, each kind in the order of the source.
+std::vector<emit::TestText> reportFindings(const Unit& unit, std::vector<Finding> findings,
+                                           UnitReport& report) {
+    const Program& program = unit.program;
+    std::ranges::stable_sort(findings, {}, [](const Finding& any) {
+        return std::tuple(any.isPrecondition, any.fault.line, any.fault.kind);
+    });
+    std::vector<emit::TestText> texts;
+    std::set<std::string> names;
+    for (const Finding& finding : findings) {
+        const Function& function = program.functions[finding.fault.function];
+        FindingReport& entry = report.findings.emplace_back(FindingReport{
+            finding.fault.kind, function.name, displayName(function.file), finding.fault.line,
+            finding.isPrecondition, circumstancesOf(program, finding),
+            suite::claimName(function.name + "_" + cIdentifier(nameOf(finding.fault.kind)),
+                             names)});
+        const std::string place = fmt::format(
+            "{}:{}", std::filesystem::path(function.file).filename().string(), entry.line);
+        const emit::TestText text = emit::textOf(
+            program,
+            {.name = entry.reproducer,
+             .purpose = cCommentText(place) + "  " +
+                        cCommentText(fmt::format("{}{}{}", nameOf(entry.kind),
+                                                 entry.note.empty() ? "" : ", ", entry.note)),
+             .input = finding.input,
+             .variadicArguments = none / 2});
+        entry.text = text.text;
+        if (!finding.isPrecondition) {
+            texts.push_back(text);
+        }
+    }
+    return texts;
+}
+
+} // namespace
+
+Outcome summarise(const Unit& unit, const Generated& generated, const Options& options,
+                  const std::filesystem::path& out) {
+    Outcome outcome{.report = {.file = displayName(unit.source.path),
+                               .stem = unit.suite.stem,
+                               .program = unit.program,
+                               .mutants = unit.mutants,
+                               .goalKinds = options.goals,
+                               .notes = generated.notes,
+                               .progress = generated.progress,
+                               .usesRegisters = generated.usesRegisters,
+                               .fewestTests = generated.fewestTests,
+                               .executions = generated.executions,
+                               .searchSeconds = generated.searchSeconds},
+                    .suite = unit.suite};
+    UnitReport& report = outcome.report;
+    outcome.suite.usesRegisters = generated.usesRegisters;
+    std::vector<emit::TestText> texts;
+    std::uint32_t line = emit::firstTestLine();
+    for (const TestCase& test : generated.tests) {
+        const std::string& text = texts.emplace_back(emit::textOf(unit.program, test)).text;
+        report.tests.push_back({test.name, unit.program.functions[test.input.target()].name,
+                                "test_" + unit.suite.stem + ".c", line, text,
+                                setsPrivateState(unit.program, test.input), test.features});
+        line += std::ranges::count(text, '\n') + 1;
+    }
+    report.goals = goalReports(unit, generated, report.tests);
+    if (!unit.source.droppedFlags.empty()) {
+        report.notes.push_back(fmt::format("these compiler flags were not passed on: {}",
+                                           fmt::join(unit.source.droppedFlags, " ")));
+    }
+    outcome.files = emit::unitFiles(out, outcome.suite, unit.program, unit.helpers, texts,
+                                    reportFindings(unit, generated.findings, report));
+    return outcome;
+}
+
+} // namespace jackdaw::gen

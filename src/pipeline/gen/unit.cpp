@@ -1,0 +1,63 @@
+#include "pipeline/gen/unit.hpp"
+
+#include <algorithm>
+
+namespace jackdaw::gen {
+namespace {
+
+std::vector<Goal> goalsOf(const Unit& unit, const Options& options) {
+    std::vector<Goal> goals = functionGoals(unit.program);
+    const auto add = [&](GoalKind kind, std::vector<Goal> more) {
+        if (options.seeks(kind)) {
+            std::ranges::move(more, std::back_inserter(goals));
+        }
+    };
+    add(GoalKind::Branch, branchGoals(unit.program));
+    add(GoalKind::Mcdc, mcdcGoals(unit.program, options.flavour));
+    add(GoalKind::Mutation, mutationGoals(unit.program, unit.mutants));
+    std::erase_if(goals, [&](const Goal& goal) {
+        return !options.functions.empty() &&
+               std::ranges::count(options.functions, unit.program.functions[goal.function].name) ==
+                   0;
+    });
+    return goals;
+}
+
+} // namespace
+
+Unit loadUnit(const SourceFile& source, const std::string& stem, const Options& options,
+              frontend::Linker& linker) {
+    Unit unit{.source = source, .suite = {stem, {source.path, hostBuildOf(source)}}};
+    frontend::InstrumentRequest request{
+        .file = source.path, .flags = unit.suite.source.build.flags, .appendix = unit.helpers};
+    request.link = [&](const std::set<std::string>& undefined) {
+        unit.linked = linker.link(source, undefined, options.link, {});
+        std::set<std::string> names;
+        for (const frontend::LinkedFile& file : unit.linked) {
+            std::ranges::set_intersection(file.names, undefined, std::inserter(names, names.end()));
+        }
+        return names;
+    };
+    frontend::InstrumentedUnit instrumented = frontend::instrumentUnit(request);
+    unit.probedText = std::move(instrumented.text);
+    if (options.seeks(GoalKind::Mutation)) {
+        request.withMutants = true;
+        instrumented = frontend::instrumentUnit(request);
+        unit.mutatedText = std::move(instrumented.text);
+    }
+    unit.program = std::move(instrumented.program);
+    unit.mutants = std::move(instrumented.mutants);
+    unit.files = std::move(instrumented.files);
+    for (const frontend::LinkedFile& file : unit.linked) {
+        unit.suite.linked.push_back({file.source.path, hostBuildOf(file.source)});
+    }
+    unit.goals = goalsOf(unit, options);
+    for (const Goal& goal : unit.goals) {
+        if (goal.kind == GoalKind::Function && unit.program.functions[goal.function].isTarget()) {
+            unit.targets.push_back(goal.function);
+        }
+    }
+    return unit;
+}
+
+} // namespace jackdaw::gen

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "emit/suite_files.hpp"
+#include "frontend/instrument.hpp"
+#include "pipeline/gen/options.hpp"
+
+namespace jackdaw::gen {
+
+/// A parsed unit, and what is wanted of it.
+struct Unit {
+    SourceFile source;
+    emit::SuiteUnit suite;
+    std::vector<frontend::LinkedFile> linked;
+    std::string helpers; ///< C that follows the unit, in the search and in its tests.
+    Program program;
+    std::vector<Mutant> mutants;
+    std::string probedText;  ///< For the search.
+    std::string mutatedText; ///< For the search with mutants.
+    std::vector<std::string> files;
+    std::vector<std::uint32_t> targets; ///< The functions that tests may call.
+    std::vector<Goal> goals;
+
+    [[nodiscard]] std::size_t featureCount() const { return program.edgeCount() + mutants.size(); }
+};
+
+[[nodiscard]] Unit loadUnit(const SourceFile& source, const std::string& stem,
+                            const Options& options, frontend::Linker& linker);
+
+} // namespace jackdaw::gen

@@ -1,0 +1,1 @@
+jackdaw_folder(report USES model system)

@@ -1,0 +1,82 @@
+#include "report/json_report.hpp"
+
+#include <array>
+
+#include <fmt/format.h>
+
+#include "system/json.hpp"
+
+namespace jackdaw::report {
+namespace {
+
+Json goalsOf(const UnitReport& unit) {
+    Json goals = {{"branch", Json::object()},
+                  {"mcdc", Json::object()},
+                  {"path", Json::object()},
+                  {"mutation", Json::object()}};
+    for (const GoalKind kind : unit.goalKinds) {
+        const GoalCount count = countGoals(unit, kind);
+        goals[nameOf(kind)] = {{"total", count.total},
+                               {"covered", count.covered},
+                               {"infeasible", count.infeasible},
+                               {"justified", count.justified}};
+    }
+    return goals;
+}
+
+Json findingsOf(const UnitReport& unit, bool preconditions) {
+    Json list = Json::array();
+    for (const FindingReport& finding : unit.findings) {
+        if (finding.isPrecondition == preconditions) {
+            list.push_back({{"kind", nameOf(finding.kind)},
+                            {"function", finding.function},
+                            {"line", finding.line},
+                            {"file", finding.file},
+                            {"note", finding.note},
+                            {"reproducer", finding.reproducer}});
+        }
+    }
+    return list;
+}
+
+Json uncoveredOf(const UnitReport& unit) {
+    constexpr std::array statuses = {"open", "covered", "infeasible", "justified"};
+    Json list = Json::array();
+    for (const auto& [goal, status, tests, note] : unit.goals) {
+        if (status != GoalStatus::Covered) {
+            list.push_back({{"id", fmt::format("{:016x}", goal.id)},
+                            {"kind", nameOf(goal.kind)},
+                            {"function", unit.program.functions[goal.function].name},
+                            {"line", goal.line},
+                            {"text", goal.text},
+                            {"status", statuses[static_cast<std::size_t>(status)]},
+                            {"note", note}});
+        }
+    }
+    return list;
+}
+
+} // namespace
+
+std::string jsonReport(std::span<const UnitReport> units) {
+    Json list = Json::array();
+    for (const UnitReport& unit : units) {
+        list.push_back({{"file", unit.file},
+                        {"registers", unit.usesRegisters},
+                        {"tests", unit.tests.size()},
+                        {"fewest_tests", unit.fewestTests},
+                        {"executions", unit.executions},
+                        {"search_seconds", unit.searchSeconds},
+                        {"goals", goalsOf(unit)},
+                        {"findings", findingsOf(unit, false)},
+                        {"preconditions", findingsOf(unit, true)},
+                        {"uncovered", uncoveredOf(unit)},
+                        {"notes", unit.notes}});
+        if (!unit.failure.empty()) {
+            list.back()["failure"] = unit.failure;
+        }
+    }
+    return jsonText({{"format", 1}, {"units", list}});
+}
+
+} // namespace jackdaw::report

@@ -1,0 +1,114 @@
+#include "report/terminal.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "support/c_text.hpp"
+#include "support/text.hpp"
+
+namespace jackdaw::report {
+namespace {
+
+constexpr std::size_t mostListed = 12;
+
+std::string headingOf(GoalKind kind) {
+    constexpr std::array headings = {"Functions", "Branches", "MC/DC", "Paths", "Mutants"};
+    return headings[static_cast<std::size_t>(kind)];
+}
+
+std::string tableOf(const UnitReport& unit) {
+    std::vector<std::uint32_t> functions;
+    std::size_t width = std::string_view("Function").size();
+    for (const GoalReport& report : unit.goals) {
+        if (report.goal.kind == GoalKind::Function) {
+            functions.push_back(report.goal.function);
+            width = std::max(width, unit.program.functions[report.goal.function].name.size());
+        }
+    }
+    const auto row = [&](const std::string& name, const std::string& tests, const auto& cellFor) {
+        std::string text = fmt::format("  {:{}} {:>6}", name, width, tests);
+        for (const GoalKind kind : unit.goalKinds) {
+            text += kind == GoalKind::Function ? "" : fmt::format(" {:>11}", cellFor(kind));
+        }
+        return text + "\n";
+    };
+    std::string text = row("Function", "Tests", headingOf);
+    functions.push_back(none);
+    for (const std::uint32_t function : functions) {
+        const std::string name = function == none ? "Total" : unit.program.functions[function].name;
+        const auto tests = function == none
+                               ? std::ssize(unit.tests)
+                               : std::ranges::count(unit.tests, name, &TestReport::function);
+        text += row(name, std::to_string(tests), [&](GoalKind kind) {
+            const GoalCount count = countGoals(unit, kind, function);
+            return count.total == 0 ? "-" : fmt::format("{}/{}", count.covered, count.total);
+        });
+    }
+    return text;
+}
+
+std::string section(const std::string& heading, const std::vector<std::string>& lines) {
+    std::string text = lines.empty() ? "" : "\n" + heading + "\n";
+    for (std::size_t i = 0; i < lines.size() && i < mostListed; ++i) {
+        text += "  " + lines[i] + "\n";
+    }
+    return lines.size() > mostListed
+               ? text + fmt::format("  and {} more, in report.json\n", lines.size() - mostListed)
+               : text;
+}
+
+std::vector<std::string> goalLines(const UnitReport& unit, GoalStatus status, bool mutants) {
+    std::vector<std::string> lines;
+    for (const GoalReport& report : unit.goals) {
+        if (report.status == status && (report.goal.kind == GoalKind::Mutation) == mutants) {
+            constexpr std::size_t longest = 100;
+            lines.push_back(
+                fmt::format("{}:{}  {}{}", unit.file, report.goal.line,
+                            cCommentText(report.goal.text).substr(0, longest),
+                            report.note.empty() ? "" : "\n      " + cCommentText(report.note)));
+        }
+    }
+    return lines;
+}
+
+std::vector<std::string> findingLines(const UnitReport& unit) {
+    std::vector<std::string> lines;
+    for (const FindingReport& finding : unit.findings) {
+        if (!finding.isPrecondition) {
+            lines.push_back(fmt::format("{}:{}  {} in {}{}", finding.file, finding.line,
+                                        nameOf(finding.kind), finding.function,
+                                        finding.note.empty() ? "" : ", " + finding.note));
+        }
+    }
+    return lines;
+}
+
+} // namespace
+
+std::string terminalReport(const UnitReport& unit) {
+    const std::string minimality =
+        unit.tests.empty() || unit.fewestTests == 0 ? ""
+        : unit.fewestTests >= unit.tests.size()
+            ? ", proven minimal among the tests found"
+            : fmt::format(", at most {} more than the fewest among the tests found",
+                          unit.tests.size() - unit.fewestTests);
+    std::string text = fmt::format("{}: {}{}\n\n{}", unit.file, counted(unit.tests.size(), "test"),
+                                   minimality, tableOf(unit));
+    text += section("Not covered", goalLines(unit, GoalStatus::Open, false));
+    text += section("Proven infeasible", goalLines(unit, GoalStatus::Infeasible, false));
+    text += section("Justified", goalLines(unit, GoalStatus::Justified, false));
+    text += section(fmt::format("Findings, with reproducers in findings_{}.c", unit.stem),
+                    findingLines(unit));
+    std::vector<std::string> notes = unit.notes;
+    if (const auto count = std::ranges::count(unit.findings, true, &FindingReport::isPrecondition);
+        count != 0) {
+        notes.push_back(fmt::format("{} that only an invented input causes, such as a null "
+                                    "pointer, {} in report.json as preconditions",
+                                    counted(count, "fault"), count == 1 ? "is" : "are"));
+    }
+    return text + section("Notes", notes);
+}
+
+} // namespace jackdaw::report

@@ -1,0 +1,8 @@
+jackdaw_folder(runtime)
+jackdaw_embed(jackdaw_runtime probe_layout.h probeLayout)
+jackdaw_embed(jackdaw_runtime probes.h probes)
+jackdaw_embed(jackdaw_runtime jackdaw.h supportHeader)
+jackdaw_embed(jackdaw_runtime jackdaw.c supportSource)
+jackdaw_embed(jackdaw_runtime jackdaw_host.c hostSource)
+jackdaw_embed(jackdaw_runtime jackdaw_internal.h internalHeader)
+jackdaw_embed(jackdaw_runtime jackdaw_registers.c registersSource)

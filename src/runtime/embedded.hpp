@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+/// The text of the C files in this folder.
+namespace jackdaw::embedded {
+
+std::string_view probeLayout();
+std::string_view probes();
+std::string_view supportHeader();
+std::string_view supportSource();
+std::string_view hostSource();
+std::string_view internalHeader();
+std::string_view registersSource();
+
+} // namespace jackdaw::embedded

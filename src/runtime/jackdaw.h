@@ -1,0 +1,159 @@
+/* Test support, written by Jackdaw. It is included after the unit, and includes no header. */
+#ifndef JACKDAW_H
+#define JACKDAW_H
+
+/* ---- Tests. Each runs in a process of its own. */
+
+#undef TEST
+#define TEST(name)                                                                                 \
+    static void jackdaw_test_##name(void);                                                         \
+    static struct jackdaw_test jackdaw_entry_##name = {#name, __FILE__, __LINE__,                  \
+                                                       jackdaw_test_##name, 0};                    \
+    __attribute__((constructor)) static void jackdaw_add_##name(void) {                            \
+        jackdaw_add_test(&jackdaw_entry_##name);                                                   \
+    }                                                                                              \
+    JACKDAW_UNWATCHED static void jackdaw_test_##name(void)
+
+/* ---- Arranging */
+
+/* An object on the heap, for code that frees it: NEW(struct node, .key = 1). */
+#undef NEW
+#define NEW(type, ...) ((type*)jackdaw_new(&(type){__VA_ARGS__}, sizeof(type)))
+#define NEW_ARRAY(type, count, ...)                                                                \
+    ((type*)jackdaw_new((type[count]){__VA_ARGS__}, sizeof(type[count])))
+#define NEW_ZEROED(size) jackdaw_new(0, size)
+
+#define SET_BYTES(address, ...) jackdaw_copy(address, JACKDAW_BYTES(__VA_ARGS__))
+
+/* The nth allocation from here on returns NULL. */
+#define FAIL_ALLOCATION(nth) jackdaw_fail_allocation(nth)
+
+/* One value for each call. The last one repeats; without any, a stub returns zero. */
+#define STUB_RETURNS(function, ...)                                                                \
+    jackdaw_script(JACKDAW_RESULTS, #function, 0, sizeof(jackdaw_result_##function),               \
+                   JACKDAW_ARRAY(jackdaw_result_##function, __VA_ARGS__))
+#define STUB_SETS_ERRNO(function, ...)                                                             \
+    jackdaw_script(JACKDAW_ERRORS, #function, 0, sizeof(int), JACKDAW_ARRAY(int, __VA_ARGS__))
+
+/* In its nth call the stub copies `object` to where one argument points. Both count from 1. */
+#define STUB_WRITES(function, nth, argument, object)                                               \
+    jackdaw_script(JACKDAW_WRITES + 32 * (nth) + (argument), #function, 0, sizeof(object),         \
+                   &(object), sizeof(object))
+
+/* Calls of a function that has a body go to its stub instead. */
+#define STUB_INSTEAD(function) jackdaw_divert((void*)function, (void*)jackdaw_stub_##function)
+
+/* One value for each read of a register or a volatile variable. The last one repeats. */
+#define REGISTER_READS(name, ...)                                                                  \
+    jackdaw_script(JACKDAW_READS, 0, &(name), sizeof(name),                                        \
+                   JACKDAW_ARRAY(__typeof__(name), __VA_ARGS__))
+
+/* Writes to the volatile members of `object` count as register writes. */
+#define REGISTER_BLOCK(object) jackdaw_add_registers(&(object), sizeof(object))
+
+/* A register for which the source has no name. */
+#define REGISTER_AT(type, address) (*(volatile type*)(address))
+
+/* Checked when the test ends. */
+#define MUST_NOT_CHANGE(...)                                                                       \
+    int JACKDAW_JOIN(jackdaw_guard, __LINE__) __attribute__((cleanup(jackdaw_check_unchanged))) =  \
+        (JACKDAW_EACH(JACKDAW_REMEMBER, 0, ##__VA_ARGS__) __LINE__)
+
+/* ---- Acting */
+
+#undef REPEAT
+#define REPEAT(count, call)                                                                        \
+    do {                                                                                           \
+        int jackdaw_left = (count);                                                                \
+        while (jackdaw_left-- > 0)                                                                 \
+            call;                                                                                  \
+    } while (0)
+
+/* The calls and register writes so far only set the scene. */
+#define FORGET_CALLS() jackdaw_forget_events()
+
+/* `call` ends in exit, abort or the like. */
+#define CHECK_NO_RETURN(call) JACKDAW_LEAVE(JACKDAW_EXITS, 0, call)
+/* `call` is still running after this many stub calls and register accesses, and is then left. */
+#define CHECK_LOOPS(steps, call) JACKDAW_LEAVE(JACKDAW_LOOPS, steps, call)
+/* `call` ends in a loop that does nothing. */
+#define CHECK_SPINS(call) JACKDAW_LEAVE(JACKDAW_SPINS, 0, call)
+
+/* ---- Asserting */
+
+#undef CHECK
+#define CHECK(condition) jackdaw_check_true(JACKDAW_HERE, #condition, (condition) ? 1 : 0)
+#define CHECK_INT(expected, actual) JACKDAW_CHECK(#actual, JACKDAW_VALUE(expected), actual)
+#define CHECK_HEX(expected, actual) JACKDAW_CHECK(#actual, jackdaw_hex(expected), actual)
+#define CHECK_PTR(expected, actual) JACKDAW_CHECK(#actual, jackdaw_pointer(expected), actual)
+#undef CHECK_NULL
+#define CHECK_NULL(actual) JACKDAW_CHECK(#actual, jackdaw_pointer(0), actual)
+#undef CHECK_NOT_NULL
+#define CHECK_NOT_NULL(actual) JACKDAW_CHECK(#actual, NOT_NULL, actual)
+#define CHECK_STR(expected, actual) jackdaw_check_text(JACKDAW_HERE, #actual, expected, actual)
+/* Exact, down to the sign of zero. NaN equals NaN. */
+#define CHECK_FLOAT(expected, actual) JACKDAW_CHECK(#actual, jackdaw_real(expected), actual)
+/* Within a share of the expected value. */
+#define CHECK_NEAR(expected, actual, share) JACKDAW_CHECK(#actual, NEAR(expected, share), actual)
+#define CHECK_BYTES(address, ...)                                                                  \
+    jackdaw_check_bytes(JACKDAW_HERE, #address, address, JACKDAW_BYTES(__VA_ARGS__), 1)
+#define CHECK_FILLED(address, byte, count)                                                         \
+    jackdaw_check_bytes(JACKDAW_HERE, #address, address, JACKDAW_BYTES(byte), count)
+/* This many heap blocks are in use, the test's own included. */
+#define CHECK_ALLOCATED(count)                                                                     \
+    JACKDAW_CHECK("the number of heap blocks", jackdaw_signed(count), jackdaw_heap_blocks())
+
+/* Stub calls and register writes are checked in the order in which they happened. A string
+ * literal matches by its text, and for a function like printf by the text that it would print. */
+#define CHECK_CALLED(...) JACKDAW_CALL(jackdaw_check_called, JACKDAW_EXPECTED, __VA_ARGS__)
+#define CHECK_WROTE(name, value)                                                                   \
+    jackdaw_check_wrote(JACKDAW_HERE, #name, &(name), sizeof(name), JACKDAW_VALUE(value))
+#define CHECK_MORE_CALLS(count)                                                                    \
+    JACKDAW_CHECK("the number of further calls", jackdaw_signed(count), jackdaw_events_left())
+#define CHECK_NO_MORE_CALLS() CHECK_MORE_CALLS(0)
+
+/* What an argument of the call last checked pointed to at that moment. Arguments count from 1. */
+#undef ARGUMENT
+#define ARGUMENT(nth, type) ((__typeof__(type)*)jackdaw_argument(nth))
+
+#undef ANY
+#define ANY jackdaw_of_kind(JACKDAW_ANY)
+#undef NOT_NULL
+#define NOT_NULL jackdaw_of_kind(JACKDAW_NOT_NULL)
+#undef NEAR
+#define NEAR(expected, share) jackdaw_near(expected, share)
+
+#ifndef NULL
+#define NULL ((void*)0)
+#endif
+#ifndef NAN
+#define NAN __builtin_nanf("")
+#endif
+#ifndef INFINITY
+#define INFINITY __builtin_inff()
+#endif
+
+/* ---- Writing stubs */
+
+#define RESULT_TYPE(function, type) typedef __typeof__(type) jackdaw_result_##function
+#define RECORD_CALL(...) JACKDAW_CALL(jackdaw_record_call, JACKDAW_PASSED, __VA_ARGS__)
+#define NEXT_RESULT(function) (*(const jackdaw_result_##function*)jackdaw_result())
+#define LEAVE_TEST() jackdaw_leave(JACKDAW_EXITS)
+/* Replaces the last parameter with what it and the arguments after it would print. */
+#define APPLY_FORMAT(format)                                                                       \
+    do {                                                                                           \
+        __builtin_va_list jackdaw_rest;                                                            \
+        __builtin_va_start(jackdaw_rest, format);                                                  \
+        format = jackdaw_format((const char*)format, jackdaw_rest);                                \
+        __builtin_va_end(jackdaw_rest);                                                            \
+    } while (0)
+
+/* Puts memory at these addresses. */
+#define REGISTER_RANGE(first, end)                                                                 \
+    __attribute__((constructor)) static void JACKDAW_JOIN(jackdaw_map, __LINE__)(void) {           \
+        jackdaw_map_registers(first, end);                                                         \
+    }
+
+#include "jackdaw_internal.h"
+
+#endif

@@ -1,0 +1,221 @@
+/* Runs tests on Linux, each in a process of its own. Written by Jackdaw.
+ *
+ *     test_unit [-v] [TEST...]
+ */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "jackdaw_internal.h"
+
+#ifndef JACKDAW_TIME_LIMIT
+#define JACKDAW_TIME_LIMIT 2 /* CPU seconds for one test. */
+#endif
+
+enum { PAGE = 4096, MOST_BLOCKS = 8192, REFUSED_SIZE = 1 << 26, CHECKS_FAILED = 9 };
+
+void jackdaw_put(char character) {
+    putchar(character);
+}
+
+void jackdaw_print_real(double number) {
+    printf("%.17g", number);
+}
+
+void jackdaw_set_errno(int error) {
+    errno = error;
+}
+
+jackdaw_size jackdaw_readable(jackdaw_address address, jackdaw_size size) {
+    uintptr_t first = (uintptr_t)address;
+    uintptr_t page = first - first % PAGE;
+    int error = errno;
+    while (page < first + size && syscall(SYS_msync, page, PAGE, MS_ASYNC) == 0)
+        page += PAGE;
+    errno = error;
+    return page >= first + size && first + size > first ? size : page > first ? page - first : 0;
+}
+
+long __msan_test_shadow(jackdaw_address address, size_t size) __attribute__((weak));
+
+int jackdaw_is_set(jackdaw_address address, jackdaw_size size) {
+    return !__msan_test_shadow || __msan_test_shadow(address, size) < 0;
+}
+
+char* jackdaw_format(const char* format, __builtin_va_list arguments) {
+    static char text[1024];
+    vsnprintf(text, sizeof text, format, arguments);
+    return text;
+}
+
+static void stop_spinning(int number) {
+    (void)number;
+    jackdaw_leave(JACKDAW_SPINS);
+}
+
+void jackdaw_time_spin(int is_on) {
+    struct itimerval timer = {{0, 0}, {0, 0}};
+    timer.it_value.tv_usec = is_on ? 50000 : 0;
+    sysv_signal(SIGVTALRM, stop_spinning);
+    setitimer(ITIMER_VIRTUAL, &timer, NULL);
+}
+
+/* Writes a jump over the room that -fpatchable-function-entry leaves. */
+void jackdaw_divert(void* function, void* stub) {
+    unsigned char jump[5] = {0xE9};
+    uintptr_t first = (uintptr_t)function;
+    int32_t distance = (int32_t)((uintptr_t)stub - first - sizeof jump);
+    memcpy(jump + 1, &distance, sizeof distance);
+    mprotect((void*)(first - first % PAGE), first % PAGE + sizeof jump,
+             PROT_READ | PROT_WRITE | PROT_EXEC);
+    jackdaw_copy(function, jump, sizeof jump);
+}
+
+void jackdaw_map_registers(unsigned long first, unsigned long end) {
+    if (mmap((void*)first, end - first, PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1,
+             0) == (void*)first)
+        jackdaw_add_range(first, end);
+    else
+        printf("cannot map the registers at 0x%lX: %s\n", first, strerror(errno));
+}
+
+/* ---- The unit's heap. Blocks stay listed, so a leak checker does not count a test's leftovers. */
+
+static void* blocks[MOST_BLOCKS];
+static int block_count;
+static unsigned allocations_to_failure;
+
+static void* listed(void* block) {
+    if (block && block_count < MOST_BLOCKS)
+        blocks[block_count++] = block;
+    return block;
+}
+
+static void unlist(const void* block) {
+    int i;
+    for (i = block_count - 1; i >= 0; --i) {
+        if (blocks[i] == block) {
+            blocks[i] = blocks[--block_count];
+            return;
+        }
+    }
+}
+
+static int is_refused(size_t size) {
+    if ((allocations_to_failure && --allocations_to_failure == 0) || size >= REFUSED_SIZE) {
+        errno = ENOMEM;
+        return 1;
+    }
+    return 0;
+}
+
+void jackdaw_fail_allocation(unsigned nth) {
+    allocations_to_failure = nth;
+}
+
+int jackdaw_heap_blocks(void) {
+    return block_count;
+}
+
+void* jackdaw_new(const void* contents, jackdaw_size size) {
+    void* block = listed(malloc(size));
+    jackdaw_copy(block, contents, size);
+    return block;
+}
+
+void* jackdaw_malloc(size_t size) {
+    return is_refused(size) ? NULL : listed(malloc(size));
+}
+
+void* jackdaw_calloc(size_t count, size_t size) {
+    return is_refused(size && count > SIZE_MAX / size ? SIZE_MAX : count * size)
+               ? NULL
+               : listed(calloc(count, size));
+}
+
+void* jackdaw_realloc(void* block, size_t size) {
+    if (is_refused(size))
+        return NULL;
+    unlist(block);
+    return listed(realloc(block, size ? size : 1));
+}
+
+void jackdaw_free(void* block) {
+    unlist(block);
+    free(block);
+}
+
+char* jackdaw_strndup(const char* text, size_t size) {
+    return is_refused(0) ? NULL : listed(strndup(text, size));
+}
+
+char* jackdaw_strdup(const char* text) {
+    return is_refused(0) ? NULL : listed(strdup(text));
+}
+
+/* ---- Running */
+
+static int passes(const struct jackdaw_test* test) {
+    int status = 0;
+    pid_t child = fork();
+    if (child == 0) {
+        struct itimerval limit = {{0, 0}, {JACKDAW_TIME_LIMIT, 0}};
+        setitimer(ITIMER_PROF, &limit, NULL);
+        alarm(15 * JACKDAW_TIME_LIMIT);
+        /* Through exit, so that coverage is written. */
+        exit(jackdaw_run(test) ? CHECKS_FAILED : 0);
+    }
+    if (child < 0 || waitpid(child, &status, 0) != child) {
+        printf("FAIL %s: cannot run: %s\n", test->name, strerror(errno));
+        return 0;
+    }
+    if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM))
+        printf("FAIL %s: hangs\n", test->name);
+    else if (WIFSIGNALED(status))
+        printf("FAIL %s: %s\n", test->name, strsignal(WTERMSIG(status)));
+    else if (WEXITSTATUS(status) == CHECKS_FAILED)
+        printf("FAIL %s\n", test->name);
+    else if (status != 0)
+        printf("FAIL %s: exit status %d\n", test->name, WEXITSTATUS(status));
+    return status == 0;
+}
+
+static int is_chosen(const struct jackdaw_test* test, char** names) {
+    char** name;
+    for (name = names; *name; ++name)
+        if (strcmp(*name, test->name) == 0)
+            return 1;
+    return name == names;
+}
+
+int main(int argc, char** argv) {
+    int is_verbose = argc > 1 && strcmp(argv[1], "-v") == 0;
+    char** names = argv + 1 + is_verbose;
+    int counts[2] = {0, 0};
+    const struct jackdaw_test* test;
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    for (test = jackdaw_tests; test; test = test->next) {
+        if (is_chosen(test, names)) {
+            int passed = passes(test);
+            ++counts[passed];
+            if (passed && is_verbose)
+                printf("PASS %s\n", test->name);
+        }
+    }
+    if (*names && counts[0] + counts[1] < argc - 1 - is_verbose) {
+        printf("FAIL: a test that was named does not exist\n");
+        ++counts[0];
+    }
+    printf("%d passed, %d failed\n", counts[1], counts[0]);
+    return counts[0] != 0;
+}

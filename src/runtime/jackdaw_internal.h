@@ -1,0 +1,170 @@
+/* What the macros of jackdaw.h are made of, and what its C files share. */
+#ifndef JACKDAW_INTERNAL_H
+#define JACKDAW_INTERNAL_H
+
+typedef __SIZE_TYPE__ jackdaw_size;
+typedef const volatile void* jackdaw_address;
+
+struct jackdaw_test {
+    const char* name;
+    const char* file;
+    int line;
+    void (*body)(void);
+    struct jackdaw_test* next;
+};
+
+/* Laid out alike under every ABI flag that a unit may need. */
+struct jackdaw_value {
+    unsigned long long bits;
+    double real;
+    double share;
+    int kind;
+    int unused;
+};
+
+enum {
+    JACKDAW_ANY,
+    JACKDAW_NOT_NULL,
+    JACKDAW_SIGNED,
+    JACKDAW_UNSIGNED,
+    JACKDAW_HEX,
+    JACKDAW_REAL,
+    JACKDAW_POINTER,
+    JACKDAW_TEXT
+};
+enum { JACKDAW_RESULTS, JACKDAW_ERRORS, JACKDAW_READS, JACKDAW_WRITES };
+enum { JACKDAW_RETURNS, JACKDAW_EXITS, JACKDAW_LOOPS, JACKDAW_SPINS };
+
+struct jackdaw_value jackdaw_of_kind(int kind);
+struct jackdaw_value jackdaw_signed(long long number);
+struct jackdaw_value jackdaw_unsigned(unsigned long long number);
+struct jackdaw_value jackdaw_hex(unsigned long long number);
+struct jackdaw_value jackdaw_real(double number);
+struct jackdaw_value jackdaw_near(double number, double share);
+struct jackdaw_value jackdaw_pointer(jackdaw_address address);
+struct jackdaw_value jackdaw_same(struct jackdaw_value value);
+struct jackdaw_value jackdaw_as_spelt(struct jackdaw_value value, const char* spelling);
+
+void jackdaw_add_test(struct jackdaw_test* test);
+void jackdaw_copy(volatile void* to, jackdaw_address from, jackdaw_size size);
+void jackdaw_script(int kind, const char* function, jackdaw_address address, jackdaw_size size,
+                    jackdaw_address values, jackdaw_size total);
+void jackdaw_add_registers(jackdaw_address address, jackdaw_size size);
+int jackdaw_remember(const char* file, int line, const char* name, jackdaw_address address,
+                     jackdaw_size size);
+void jackdaw_check_unchanged(const int* line);
+void jackdaw_forget_events(void);
+void jackdaw_expect_leave(int how, unsigned steps);
+void jackdaw_check_left(const char* file, int line, int expected);
+__attribute__((noreturn)) void jackdaw_leave(int how);
+extern void* jackdaw_escape[8];
+
+void jackdaw_check(const char* file, int line, const char* name, struct jackdaw_value expected,
+                   struct jackdaw_value actual);
+void jackdaw_check_true(const char* file, int line, const char* name, int holds);
+void jackdaw_check_text(const char* file, int line, const char* name, const char* expected,
+                        jackdaw_address actual);
+void jackdaw_check_bytes(const char* file, int line, const char* name, jackdaw_address actual,
+                         const unsigned char* expected, jackdaw_size size, jackdaw_size times);
+void jackdaw_check_called(const char* file, int line, const char* function,
+                          const struct jackdaw_value* values, jackdaw_size total);
+void jackdaw_check_wrote(const char* file, int line, const char* name, jackdaw_address address,
+                         jackdaw_size size, struct jackdaw_value expected);
+int jackdaw_events_left(void);
+const void* jackdaw_argument(unsigned nth);
+
+void jackdaw_record_call(const char* file, int line, const char* function,
+                         const struct jackdaw_value* values, jackdaw_size total);
+const void* jackdaw_result(void);
+
+/* For the hooks of jackdaw_registers.c, which call it before each access to memory. */
+void jackdaw_access(jackdaw_address address, jackdaw_size size, int is_write, int is_volatile);
+
+/* For the port, which is jackdaw_host.c on this machine. */
+extern struct jackdaw_test* jackdaw_tests;
+int jackdaw_run(const struct jackdaw_test* test); /* Returns the number of failed checks. */
+void jackdaw_add_range(unsigned long first, unsigned long end);
+void jackdaw_print(const char* text);
+void jackdaw_print_number(unsigned long long number, unsigned base);
+
+/* The port defines these. */
+void jackdaw_put(char character);
+void jackdaw_print_real(double number);
+jackdaw_size jackdaw_readable(jackdaw_address address, jackdaw_size size);
+int jackdaw_is_set(jackdaw_address address, jackdaw_size size);
+void jackdaw_set_errno(int error);
+void jackdaw_time_spin(int is_on);
+char* jackdaw_format(const char* format, __builtin_va_list arguments);
+void jackdaw_divert(void* function, void* stub);
+void jackdaw_map_registers(unsigned long first, unsigned long end);
+void* jackdaw_new(const void* contents, jackdaw_size size);
+void jackdaw_fail_allocation(unsigned nth);
+int jackdaw_heap_blocks(void);
+
+#define JACKDAW_HERE __FILE__, __LINE__
+#define JACKDAW_PASTE(left, right) left##right
+#define JACKDAW_JOIN(left, right) JACKDAW_PASTE(left, right)
+#define JACKDAW_ARRAY(type, ...) (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__})
+#define JACKDAW_BYTES(...) JACKDAW_ARRAY(unsigned char, __VA_ARGS__)
+
+/* A test's own accesses are not the unit's. */
+#define JACKDAW_UNWATCHED __attribute__((no_sanitize_thread))
+
+/* clang-format off */
+#define JACKDAW_VALUE(x)                                                                           \
+    __extension__ _Generic((x),                                                                    \
+        float: jackdaw_real, double: jackdaw_real, long double: jackdaw_real,                      \
+        unsigned long: jackdaw_unsigned, unsigned long long: jackdaw_unsigned,                     \
+        struct jackdaw_value: jackdaw_same,                                                        \
+        default: __builtin_choose_expr(__builtin_classify_type(x) == 5,                            \
+                                       jackdaw_pointer, jackdaw_signed))(x)
+/* clang-format on */
+#define JACKDAW_CHECK(name, expected, actual)                                                      \
+    jackdaw_check(JACKDAW_HERE, name, expected, JACKDAW_VALUE(actual))
+#define JACKDAW_PASSED(x) JACKDAW_VALUE(x)
+#define JACKDAW_EXPECTED(x) jackdaw_as_spelt(JACKDAW_VALUE(x), #x)
+#define JACKDAW_REMEMBER(x) jackdaw_remember(JACKDAW_HERE, #x, &(x), sizeof(x))
+#define JACKDAW_NAME(name, ...) #name
+#define JACKDAW_CALL(to, wrap, ...)                                                                \
+    to(JACKDAW_HERE, JACKDAW_NAME(__VA_ARGS__, 0),                                                 \
+       (struct jackdaw_value[]){JACKDAW_EACH(wrap, __VA_ARGS__){0}}, JACKDAW_COUNT(__VA_ARGS__))
+
+#define JACKDAW_LEAVE(how, steps, call)                                                            \
+    do {                                                                                           \
+        jackdaw_expect_leave(how, steps);                                                          \
+        if (__builtin_setjmp(jackdaw_escape) == 0) {                                               \
+            call;                                                                                  \
+        }                                                                                          \
+        jackdaw_check_left(JACKDAW_HERE, how);                                                     \
+    } while (0)
+
+/* `f(x),` for each argument after the first. */
+#define JACKDAW_EACH(f, ...)                                                                       \
+    JACKDAW_JOIN(JACKDAW_EACH, JACKDAW_COUNT(__VA_ARGS__))(f, __VA_ARGS__, 0)
+#define JACKDAW_COUNT(...)                                                                         \
+    JACKDAW_NTH(__VA_ARGS__, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2,   \
+                1, 0, 0)
+#define JACKDAW_NTH(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, count, ...) count
+#define JACKDAW_EACH0(...)
+#define JACKDAW_EACH1(f, name, x, ...) f(x),
+#define JACKDAW_EACH2(f, name, x, ...) f(x), JACKDAW_EACH1(f, name, __VA_ARGS__)
+#define JACKDAW_EACH3(f, name, x, ...) f(x), JACKDAW_EACH2(f, name, __VA_ARGS__)
+#define JACKDAW_EACH4(f, name, x, ...) f(x), JACKDAW_EACH3(f, name, __VA_ARGS__)
+#define JACKDAW_EACH5(f, name, x, ...) f(x), JACKDAW_EACH4(f, name, __VA_ARGS__)
+#define JACKDAW_EACH6(f, name, x, ...) f(x), JACKDAW_EACH5(f, name, __VA_ARGS__)
+#define JACKDAW_EACH7(f, name, x, ...) f(x), JACKDAW_EACH6(f, name, __VA_ARGS__)
+#define JACKDAW_EACH8(f, name, x, ...) f(x), JACKDAW_EACH7(f, name, __VA_ARGS__)
+#define JACKDAW_EACH9(f, name, x, ...) f(x), JACKDAW_EACH8(f, name, __VA_ARGS__)
+#define JACKDAW_EACH10(f, name, x, ...) f(x), JACKDAW_EACH9(f, name, __VA_ARGS__)
+#define JACKDAW_EACH11(f, name, x, ...) f(x), JACKDAW_EACH10(f, name, __VA_ARGS__)
+#define JACKDAW_EACH12(f, name, x, ...) f(x), JACKDAW_EACH11(f, name, __VA_ARGS__)
+#define JACKDAW_EACH13(f, name, x, ...) f(x), JACKDAW_EACH12(f, name, __VA_ARGS__)
+#define JACKDAW_EACH14(f, name, x, ...) f(x), JACKDAW_EACH13(f, name, __VA_ARGS__)
+#define JACKDAW_EACH15(f, name, x, ...) f(x), JACKDAW_EACH14(f, name, __VA_ARGS__)
+#define JACKDAW_EACH16(f, name, x, ...) f(x), JACKDAW_EACH15(f, name, __VA_ARGS__)
+#define JACKDAW_EACH17(f, name, x, ...) f(x), JACKDAW_EACH16(f, name, __VA_ARGS__)
+#define JACKDAW_EACH18(f, name, x, ...) f(x), JACKDAW_EACH17(f, name, __VA_ARGS__)
+#define JACKDAW_EACH19(f, name, x, ...) f(x), JACKDAW_EACH18(f, name, __VA_ARGS__)
+#define JACKDAW_EACH20(f, name, x, ...) f(x), JACKDAW_EACH19(f, name, __VA_ARGS__)
+
+#endif

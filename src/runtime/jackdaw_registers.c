@@ -1,0 +1,66 @@
+/* Lets tests script and watch registers in unchanged source. Written by Jackdaw.
+ *
+ * The unit is compiled with -fsanitize=thread, which puts a call before each access to memory.
+ * These functions take those calls, and ThreadSanitizer itself is never linked.
+ */
+#include "jackdaw_internal.h"
+
+#define HOOK(name, size, is_write, is_volatile)                                                    \
+    void __tsan_##name(void* address) {                                                            \
+        jackdaw_access(address, size, is_write, is_volatile);                                      \
+    }
+
+#define HOOKS(size)                                                                                \
+    HOOK(read##size, size, 0, 0)                                                                   \
+    HOOK(write##size, size, 1, 0)                                                                  \
+    HOOK(unaligned_read##size, size, 0, 0)                                                         \
+    HOOK(unaligned_write##size, size, 1, 0)                                                        \
+    HOOK(volatile_read##size, size, 0, 1)                                                          \
+    HOOK(volatile_write##size, size, 1, 1)                                                         \
+    HOOK(unaligned_volatile_read##size, size, 0, 1)                                                \
+    HOOK(unaligned_volatile_write##size, size, 1, 1)
+
+HOOKS(1)
+HOOKS(2)
+HOOKS(4)
+HOOKS(8)
+HOOKS(16)
+
+void __tsan_init(void) {}
+
+void __tsan_func_entry(void* caller) {
+    (void)caller;
+}
+
+/* A test may overwrite a register as soon as the unit returns, so take the last value now. */
+void __tsan_func_exit(void) {
+    jackdaw_access(0, 0, 0, 0);
+}
+
+void __tsan_read_range(void* address, jackdaw_size size) {
+    jackdaw_access(address, size, 0, 1);
+}
+
+void __tsan_write_range(void* address, jackdaw_size size) {
+    jackdaw_access(address, size, 1, 1);
+}
+
+/* Clang copies a whole register, as any struct, through these. */
+void* __tsan_memmove(void* to, const void* from, jackdaw_size size) {
+    jackdaw_access(from, size, 0, 1);
+    jackdaw_access(to, size, 1, 1);
+    return __builtin_memmove(to, from, size);
+}
+
+void* __tsan_memcpy(void* to, const void* from, jackdaw_size size) {
+    return __tsan_memmove(to, from, size);
+}
+
+void* __tsan_memset(void* to, int byte, jackdaw_size size) {
+    jackdaw_access(to, size, 1, 1);
+    return __builtin_memset(to, byte, size);
+}
+
+void __tsan_ignore_thread_begin(void) {}
+
+void __tsan_ignore_thread_end(void) {}

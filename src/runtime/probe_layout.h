@@ -1,0 +1,24 @@
+/* The addresses that instrumented code and the worker share. They are fixed, so that a probe is a
+ * load from a constant and a run does the same in every process. */
+#ifndef JACKDAW_PROBE_LAYOUT_H
+#define JACKDAW_PROBE_LAYOUT_H
+
+#define JACKDAW_CONTROL 0x6F000000UL
+#define JACKDAW_FUEL (JACKDAW_CONTROL + 0x0)          /* int: loop rounds and calls that are left */
+#define JACKDAW_SITE (JACKDAW_CONTROL + 0x4)          /* unsigned: the last call out of the unit */
+#define JACKDAW_MUTANT (JACKDAW_CONTROL + 0x8)        /* unsigned: the mutant that is switched on */
+#define JACKDAW_INEXACT (JACKDAW_CONTROL + 0xC)       /* byte: libm was called */
+#define JACKDAW_HITS (JACKDAW_CONTROL + 0x40)         /* a byte for each edge */
+#define JACKDAW_WATCHED (JACKDAW_CONTROL + 0x100400)  /* a byte for each condition */
+#define JACKDAW_DIVERTED (JACKDAW_CONTROL + 0x200800) /* a byte for each function */
+#define JACKDAW_MUTANT_SITES (JACKDAW_CONTROL + 0x300C00) /* a byte for each mutation site */
+
+/* All memory that the unit may touch. Each byte has a shadow byte, JACKDAW_SPAN above it. */
+#define JACKDAW_MEMORY 0x70000000UL
+#define JACKDAW_SPAN 0x08000000UL
+
+/* Shadow bits that let a probe go on without asking the worker. */
+#define JACKDAW_READ 1
+#define JACKDAW_WRITE 2
+
+#endif

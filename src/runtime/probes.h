@@ -1,0 +1,118 @@
+/* What precedes a unit in a search build, after probe_layout.h. The worker defines the functions
+ * that are only declared here. */
+// NOLINTBEGIN
+
+#define JACKDAW_INLINE static __inline__ __attribute__((always_inline, no_sanitize("undefined")))
+#define JACKDAW_RARELY(condition) __builtin_expect((condition) != 0, 0)
+#define JACKDAW_BYTE(table, index) (((unsigned char*)(table))[index])
+
+typedef const volatile void* jackdaw_address;
+typedef unsigned long long jackdaw_bits;
+typedef __SIZE_TYPE__ jackdaw_size;
+
+void jackdaw_compared(unsigned condition, unsigned edge, jackdaw_bits left, jackdaw_bits right);
+void jackdaw_accessed(jackdaw_address base, unsigned offset, unsigned size, unsigned mode,
+                      unsigned site);
+void* jackdaw_device(jackdaw_address base, unsigned offset, unsigned size, unsigned mode,
+                     unsigned site);
+__attribute__((noreturn)) void jackdaw_out_of_fuel(unsigned site);
+__attribute__((noreturn)) void jackdaw_bad_index(unsigned site);
+__attribute__((noreturn)) void jackdaw_unset(unsigned site);
+void jackdaw_callee(void* function, unsigned site);
+int jackdaw_round(unsigned site);
+void jackdaw_variadic_argument(unsigned function);
+unsigned jackdaw_enter_frame(void);
+void jackdaw_leave_frame(unsigned* frame);
+void jackdaw_local(jackdaw_address address, jackdaw_size size, unsigned alignment, int is_set);
+void* jackdaw_stub(unsigned function, void** arguments, __builtin_va_list* rest);
+void jackdaw_infects(unsigned mutant, double distance);
+
+/* The C library, with its memory accesses checked. */
+char* jackdaw_text(const void* text);
+void* jackdaw_malloc(jackdaw_size size);
+void* jackdaw_calloc(jackdaw_size count, jackdaw_size size);
+void* jackdaw_realloc(void* block, jackdaw_size size);
+void jackdaw_free(void* block);
+char* jackdaw_strdup(const char* text);
+char* jackdaw_strndup(const char* text, jackdaw_size size);
+void* jackdaw_memcpy(void* to, const void* from, jackdaw_size size);
+void* jackdaw_memmove(void* to, const void* from, jackdaw_size size);
+void* jackdaw_memset(void* to, int byte, jackdaw_size size);
+void* jackdaw_memchr(const void* bytes, int byte, jackdaw_size size);
+int jackdaw_memcmp(const void* left, const void* right, jackdaw_size size);
+int jackdaw_strcmp(const char* left, const char* right);
+int jackdaw_strncmp(const char* left, const char* right, jackdaw_size size);
+int jackdaw_strcasecmp(const char* left, const char* right);
+int jackdaw_strncasecmp(const char* left, const char* right, jackdaw_size size);
+jackdaw_size jackdaw_strnlen(const char* text, jackdaw_size size);
+char* jackdaw_strcpy(char* to, const char* from);
+char* jackdaw_strncpy(char* to, const char* from, jackdaw_size size);
+char* jackdaw_strcat(char* to, const char* from);
+char* jackdaw_strncat(char* to, const char* from, jackdaw_size size);
+int jackdaw_sprintf(char* to, const char* format, ...);
+int jackdaw_snprintf(char* to, jackdaw_size size, const char* format, ...);
+int jackdaw_vsprintf(char* to, const char* format, __builtin_va_list arguments);
+int jackdaw_vsnprintf(char* to, jackdaw_size size, const char* format, __builtin_va_list arguments);
+
+struct jackdaw_function {
+    void (*call)(char* arguments, void* result);
+    void* address;
+};
+
+#define __JD_SITE(site) JACKDAW_RARELY(JACKDAW_BYTE(JACKDAW_MUTANT_SITES, site))
+#define __JD_ACTIVE(mutant) (*(unsigned*)JACKDAW_MUTANT == (mutant))
+#define __JD_INFECTS(mutant, distance) jackdaw_infects(mutant, distance)
+
+/* Counts that stop at 255, so that an edge that was taken never reads as zero. */
+JACKDAW_INLINE void jackdaw_edge(unsigned condition, unsigned edge, jackdaw_bits left,
+                                 jackdaw_bits right) {
+    unsigned char* hits = &JACKDAW_BYTE(JACKDAW_HITS, edge);
+    *hits += *hits != 255;
+    if (JACKDAW_RARELY(JACKDAW_BYTE(JACKDAW_WATCHED, condition))) {
+        jackdaw_compared(condition, edge, left, right);
+    }
+}
+
+JACKDAW_INLINE jackdaw_bits jackdaw_float(double value) {
+    jackdaw_bits bits;
+    __builtin_memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+JACKDAW_INLINE int jackdaw_step(unsigned site) {
+    if (JACKDAW_RARELY(--*(int*)JACKDAW_FUEL < 0)) {
+        jackdaw_out_of_fuel(site);
+    }
+    return 0;
+}
+
+JACKDAW_INLINE void jackdaw_at(unsigned site, int is_inexact) {
+    *(unsigned*)JACKDAW_SITE = site;
+    if (is_inexact) {
+        JACKDAW_BYTE(JACKDAW_INEXACT, 0) = 1;
+    }
+}
+
+JACKDAW_INLINE long jackdaw_index(long long index, jackdaw_bits count, unsigned site) {
+    if (JACKDAW_RARELY((jackdaw_bits)index >= count)) {
+        jackdaw_bad_index(site);
+    }
+    return (long)index;
+}
+
+#define JACKDAW_ACCESS(size, word)                                                                 \
+    JACKDAW_INLINE void jackdaw_access##size(jackdaw_address base, unsigned offset, unsigned mode, \
+                                             unsigned site) {                                      \
+        unsigned long at = (unsigned long)base + offset - JACKDAW_MEMORY;                          \
+        word wanted = (word)(0x0101010101010101ULL * mode);                                        \
+        if (JACKDAW_RARELY(at >= JACKDAW_SPAN - 8 ||                                               \
+                           (*(word*)(at + JACKDAW_MEMORY + JACKDAW_SPAN) & wanted) != wanted)) {   \
+            jackdaw_accessed(base, offset, size, mode, site);                                      \
+        }                                                                                          \
+    }
+JACKDAW_ACCESS(1, unsigned char)
+JACKDAW_ACCESS(2, unsigned short)
+JACKDAW_ACCESS(4, unsigned)
+JACKDAW_ACCESS(8, jackdaw_bits)
+
+// NOLINTEND

@@ -1,0 +1,157 @@
+#include "search/archive.hpp"
+
+#include <emmintrin.h>
+
+#include <algorithm>
+#include <bit>
+#include <unordered_set>
+
+namespace jackdaw::search {
+namespace {
+
+/// Counts fall into the classes 1, 2, 3, 4 to 7, 8 to 31, and more.
+std::uint8_t limitAfter(std::uint8_t hits) {
+    return hits <= 3 ? hits : hits < 8 ? 7 : hits < 32 ? 31 : 255;
+}
+
+} // namespace
+
+Archive::Archive(Evaluator& evaluator, const Task& task)
+    : attempts(task.attempts), evaluator_(evaluator), program_(evaluator.program),
+      wanted_(task.wanted), holders_(evaluator.bounds.size()), busiest_(program_.edgeCount()),
+      hitLimits_(evaluator.hits.size()) {
+    attempts.resize(holders_.size());
+    for (Feature feature = 0; feature < holders_.size(); ++feature) {
+        const bool isEdge = feature < program_.edgeCount();
+        evaluator.bounds[feature] = isEdge || wanted_[feature] != 0 ? unreached : 0;
+        wantedLeft += wanted_[feature] != 0 ? 1 : 0;
+        if (!isEdge) {
+            evaluator.track(feature - program_.edgeCount(), wanted_[feature] != 0);
+        }
+    }
+    for (std::uint32_t condition = 0; condition < program_.conditions.size(); ++condition) {
+        rewatch(condition);
+    }
+}
+
+bool Archive::isNews(const Run& run) const {
+    __m128i excess = _mm_setzero_si128();
+    for (std::size_t edge = 0; edge < hitLimits_.size(); edge += sizeof excess) {
+        const auto load = [&](const std::uint8_t* bytes) {
+            return _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes + edge));
+        };
+        excess = _mm_or_si128(excess,
+                              _mm_subs_epu8(load(evaluator_.hits.data()), load(hitLimits_.data())));
+    }
+    return !run.approaches.empty() ||
+           _mm_movemask_epi8(_mm_cmpeq_epi8(excess, _mm_setzero_si128())) != 0xFFFF;
+}
+
+void Archive::rewatch(std::uint32_t index) {
+    const Condition& condition = program_.conditions[index];
+    const auto bounds =
+        std::span(evaluator_.bounds).subspan(condition.firstEdge, condition.edgeCount);
+    evaluator_.watch(index, condition.probe != Probe::Switch && condition.probe != Probe::Entry &&
+                                std::ranges::max(bounds) > 1);
+}
+
+void Archive::approach(Feature feature, std::uint64_t distance, const EntryPointer& entry) {
+    std::uint64_t& bound = evaluator_.bounds[feature];
+    if (distance >= bound) {
+        return;
+    }
+    if (bound == unreached) {
+        frontier(wanted_[feature] != 0).push_back(feature);
+    } else if (distance < bound / 4) {
+        attempts[feature] /= 2;
+    }
+    bound = distance;
+    holders_[feature] = entry;
+    if (feature < program_.edgeCount() && distance == 1) {
+        rewatch(program_.conditionOfEdge[feature]);
+    }
+}
+
+void Archive::show(Feature feature, const EntryPointer& entry) {
+    if (!isShown(feature)) {
+        evaluator_.bounds[feature] = 0;
+        wantedLeft -= wanted_[feature] != 0 ? 1 : 0;
+        if (feature < program_.edgeCount()) {
+            rewatch(program_.conditionOfEdge[feature]);
+        } else {
+            evaluator_.track(feature - program_.edgeCount(), false);
+        }
+    } else if (holders_[feature] != nullptr && holders_[feature]->cost <= entry->cost) {
+        return;
+    }
+    holders_[feature] = entry;
+}
+
+EntryPointer Archive::admit(Candidate candidate, const Run& run) {
+    auto entry = std::make_shared<Entry>();
+    entry->edges = evaluator_.edges();
+    entry->fuel = run.fuel;
+    constexpr std::uint32_t fuelPerLine = 2048;
+    // An input that is no test must give way to any that is.
+    entry->cost = readingCost(program_, candidate.input) + run.fuel / fuelPerLine +
+                  (passes(run.ending) ? 0 : 10000);
+    std::erase_if(candidate.features,
+                  [&](Feature feature) { return feature < program_.edgeCount(); });
+    for (const Feature kill : candidate.features) {
+        if (kill < holders_.size()) {
+            show(kill, entry);
+        }
+    }
+    if (passes(run.ending)) {
+        candidate.features.insert(candidate.features.begin(), entry->edges.begin(),
+                                  entry->edges.end());
+    }
+    entry->candidate = std::move(candidate);
+    for (const Feature edge : entry->edges) {
+        const Condition& condition = program_.conditions[program_.conditionOfEdge[edge]];
+        for (std::uint32_t i = 0;
+             condition.probe == Probe::Switch && hitLimits_[edge] == 0 && i < condition.edgeCount;
+             ++i) {
+            approach(condition.firstEdge + i, 1, entry);
+        }
+        show(edge, entry);
+        if (evaluator_.hits[edge] > hitLimits_[edge]) {
+            hitLimits_[edge] = limitAfter(evaluator_.hits[edge]);
+            busiest_[edge] = evaluator_.hits[edge] > 1 ? entry : nullptr;
+        }
+    }
+    for (const auto [feature, distance] : run.approaches) {
+        approach(feature, distance, entry);
+    }
+    evaluator_.work += 100 + 4 * entry->edges.size() + 8 * entry->candidate.input.cells.size();
+    entries_.push_back(entry);
+    if (entries_.size() >= nextSweep_) {
+        dropIdleEntries();
+    }
+    return entry;
+}
+
+void Archive::admitKills(const EntryPointer& entry, std::span<const std::uint32_t> mutants) {
+    for (const std::uint32_t mutant : mutants) {
+        entry->candidate.features.push_back(program_.edgeCount() + mutant);
+        show(program_.edgeCount() + mutant, entry);
+    }
+    if (!mutants.empty() && std::ranges::find(entries_, entry) == entries_.end()) {
+        entries_.push_back(entry);
+    }
+}
+
+void Archive::dropIdleEntries() {
+    std::unordered_set<const Entry*> held;
+    for (const auto* table : {&holders_, &busiest_}) {
+        for (const EntryPointer& entry : *table) {
+            if (entry != nullptr) {
+                held.insert(entry.get());
+            }
+        }
+    }
+    std::erase_if(entries_, [&](const EntryPointer& entry) { return !held.contains(entry.get()); });
+    nextSweep_ = 64 + entries_.size() * 3 / 2;
+}
+
+} // namespace jackdaw::search

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "model/input.hpp"
+
+namespace jackdaw::search {
+
+/// An input under change. A change of value only adds a cell, so undoing it costs nothing.
+/// Objects keep their numbers, so the slots of an earlier trace stay valid.
+class Draft {
+public:
+    Draft(const Types& types, Input input)
+        : types_(types), input_(std::move(input)), kept_(input_.cells.size()) {}
+
+    [[nodiscard]] const Input& input() const { return input_; }
+
+    void set(Cell slot, std::uint64_t bits) {
+        slot.bits = slot.isPointer ? bits : bits & maskOf(slot.leaf.width());
+        const Object& object = input_.objects[slot.object];
+        if (slot.leaf.offset + 1 >= object.count && slot.bits != 0 && isText(types_, object)) {
+            reshape().objects[slot.object].count = slot.leaf.offset + 2;
+        }
+        input_.cells.push_back(slot);
+    }
+
+    /// A slot's value, with the changes so far.
+    [[nodiscard]] std::uint64_t valueOf(const Cell& slot) const {
+        const Cell* cell = input_.cellAt(slot.object, slot.leaf);
+        return cell != nullptr && cell->leaf == slot.leaf ? cell->bits : slot.bits;
+    }
+
+    /// For any other change.
+    Input& reshape() {
+        if (!isReshaped_) {
+            saved_ = input_;
+            saved_.cells.resize(kept_);
+            isReshaped_ = true;
+        }
+        return input_;
+    }
+
+    [[nodiscard]] bool isReshaped() const { return isReshaped_; }
+
+    void undo() {
+        if (isReshaped_) {
+            std::swap(input_, saved_);
+            isReshaped_ = false;
+        } else {
+            input_.cells.resize(kept_);
+        }
+    }
+
+    void keep();
+
+private:
+    const Types& types_;
+    Input input_;
+    Input saved_;
+    std::size_t kept_;
+    bool isReshaped_ = false;
+};
+
+} // namespace jackdaw::search

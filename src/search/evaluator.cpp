@@ -1,0 +1,21 @@
+#include "search/evaluator.hpp"
+
+#include <cstring>
+
+namespace jackdaw::search {
+
+std::vector<Feature> Evaluator::edges() const {
+    std::vector<Feature> taken;
+    for (Feature first = 0; first < hits.size(); first += sizeof(std::uint64_t)) {
+        std::uint64_t eight = 0;
+        std::memcpy(&eight, &hits[first], sizeof eight);
+        for (Feature edge = first; eight != 0; ++edge, eight >>= 8U) {
+            if ((eight & 0xFFU) != 0) {
+                taken.push_back(edge);
+            }
+        }
+    }
+    return taken;
+}
+
+} // namespace jackdaw::search

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/test_case.hpp"
+
+namespace jackdaw::search {
+
+/// A run came closer to a feature than its bound.
+struct Approach {
+    Feature feature = 0;
+    std::uint64_t distance = 0;
+};
+
+/// The one feature whose distance every run reports.
+struct Focus {
+    Feature feature = none;
+    std::uint32_t occurrence = none; ///< Which evaluation of its condition counts; `none`: all.
+};
+
+/// A run's closest approach to the focus. For a mutant, zero means that it changed a value.
+struct Sighting {
+    std::uint64_t distance = unreached;
+    std::uint64_t left = 0;
+    std::uint64_t right = 0;
+};
+
+struct Run {
+    Ending ending = Ending::Returned;
+    Fault fault;
+    std::uint32_t fuel = 0;
+    Sighting focus;
+    std::vector<Approach> approaches;
+    std::vector<std::uint32_t> infected; ///< The tracked mutants that would change a value.
+};
+
+/// One evaluation of a condition. The operands of a pointer comparison are `Pointer` bits.
+struct Comparison {
+    std::uint32_t condition = 0;
+    std::uint32_t edge = 0;
+    std::uint64_t left = 0;
+    std::uint64_t right = 0;
+    std::uint32_t reads = 0; ///< How many came before.
+};
+
+/// A call of `strcmp` or its kin with `place` in the input on one side, and `other` on the other.
+struct TextComparison {
+    Pointer place;
+    std::string other;
+    std::uint32_t comparisons = 0; ///< How many came before.
+};
+
+/// What a run read and compared.
+struct Trace {
+    std::vector<Cell> slots;          ///< The input's scalars that it read, with their values.
+    std::vector<std::uint32_t> reads; ///< Indexes of slots, in order.
+    std::vector<Comparison> comparisons;
+    std::vector<TextComparison> texts;
+    std::uint32_t allocations = 0;
+    /// After a read of unset memory: the Writes object that could set it, and the size it needs.
+    std::uint32_t unsetWriter = none;
+    std::uint32_t unsetEnd = 0;
+};
+
+/// How sure a kill must be.
+enum class Proof : std::uint8_t {
+    Differs,  ///< Some memory or call differs. Quick.
+    Asserted, ///< An assertion can show the difference.
+};
+
+/// Runs inputs. Every algorithm works through this.
+class Evaluator {
+public:
+    explicit Evaluator(const Program& unit)
+        : program(unit), bounds(unit.edgeCount() + unit.siteOfMutant.size(), 0) {}
+    virtual ~Evaluator() = default;
+    Evaluator(const Evaluator&) = delete;
+    Evaluator& operator=(const Evaluator&) = delete;
+
+    /// The result, and `hits`, hold until the next call.
+    virtual const Run& run(const Input& input) = 0;
+
+    /// Also adds to `input`, without changing what it does, an object for each variable, stub and
+    /// register that the run reads, so that every slot has one.
+    virtual const Run& trace(Input& input, Trace& trace) = 0;
+
+    /// Those of `mutants` that `input` kills.
+    virtual std::vector<std::uint32_t>
+    kills(const Input& input, std::span<const std::uint32_t> mutants, Proof proof) = 0;
+
+    /// The test that `input` makes, with the assertions to kill those of `mutants` that it can.
+    virtual TestCase observe(const Input& input, std::span<const std::uint32_t> mutants) = 0;
+
+    /// Whether runs report approaches to the edges of a condition, or to a mutant.
+    virtual void watch(std::uint32_t condition, bool isWatched) = 0;
+    virtual void track(std::uint32_t mutant, bool isTracked) = 0;
+
+    virtual void focusOn(Focus focus) = 0;
+
+    /// The edges that the last run took.
+    [[nodiscard]] std::vector<Feature> edges() const;
+
+    const Program& program;
+    std::span<const std::uint8_t> hits; ///< For each edge, up to 255. Padded with zeros to 32.
+    std::vector<std::uint64_t> bounds;  ///< For each feature.
+    std::uint32_t fuelLimit = fullFuel; ///< The loop rounds and calls that one run may take.
+    std::uint64_t work = 0;             ///< In fuel, overheads included.
+    std::uint64_t executions = 0;
+
+    /// The most that a test may take.
+    static constexpr std::uint32_t fullFuel = 1U << 21U;
+};
+
+} // namespace jackdaw::search

@@ -1,0 +1,190 @@
+#include "search/explorer.hpp"
+
+#include <algorithm>
+
+#include "search/objects.hpp"
+
+namespace jackdaw::search {
+namespace {
+
+constexpr std::uint32_t leastFuel = 1500;
+
+} // namespace
+
+Explorer::Explorer(const Task& given, Evaluator& runner)
+    : task(given), evaluator(runner), program(runner.program), random(given.seed),
+      archive(runner, given), dictionary_(program, given.function), findings_(runner),
+      repairer_(runner, random, given.liberty),
+      fallback_(firstInput(program, given.function, random)) {
+    repairer_.onFault = [this](const Fault& fault, const Input& input) {
+        findings_.note(fault, input);
+    };
+    for (const Candidate& candidate : task.inputs) {
+        const Run& run = evaluator.run(candidate.input);
+        if (run.ending <= Ending::Rejected) {
+            const std::vector<std::uint32_t> infected = run.infected;
+            const EntryPointer entry = archive.admit(candidate, run);
+            if (!candidate.hasMetMutants && !infected.empty()) {
+                archive.admitKills(entry,
+                                   evaluator.kills(candidate.input, infected, Proof::Asserted));
+            }
+        }
+    }
+    archive.attempts = task.attempts;
+    archive.attempts.resize(evaluator.bounds.size());
+    end_ = evaluator.work + std::max(task.work, std::min(4 * evaluator.work, 16 * task.work));
+    evaluator.fuelLimit = leastFuel;
+}
+
+const Run& Explorer::recover(Draft& draft, const Run& run, bool mustRepair) {
+    const Fault fault = run.fault;
+    const bool isPromising = mustRepair || archive.isNews(run);
+    const unsigned failures = findings_.failedRepairs(fault);
+    if (!random.oneIn((isPromising ? 1 : 16) * (1 + failures / 4))) {
+        return run;
+    }
+    const Run* latest = &repairer_.repair(draft, run);
+    // Most long runs never end, so only a few get the fuel to show that they do.
+    const std::uint32_t limit = evaluator.fuelLimit;
+    for (const std::uint32_t fuel : {1U << 16U, Evaluator::fullFuel}) {
+        if (latest->fault.kind == FaultKind::Hang && fuel > limit && isPromising &&
+            random.oneIn(fuel == Evaluator::fullFuel ? 8 + 8 * failures : 1 + failures / 2)) {
+            evaluator.fuelLimit = fuel;
+            latest = &evaluator.run(draft.input());
+        }
+    }
+    evaluator.fuelLimit = passes(latest->ending) ? std::max(limit, latest->fuel + 1) : limit;
+    unsigned& count = findings_.failedRepairs(fault);
+    count =
+        passes(latest->ending) && (archive.isNews(*latest) || latest->focus.distance != unreached)
+            ? count - std::min(count, 2U)
+            : count + 1;
+    return *latest;
+}
+
+Sighting Explorer::attempt(Draft& draft, bool mustRepair) {
+    const Run* run = &evaluator.run(draft.input());
+    if (run->ending == Ending::Faulted) {
+        run = &recover(draft, *run, mustRepair);
+    }
+    if (run->ending > Ending::Rejected) {
+        return {};
+    }
+    Sighting seen = run->focus;
+    const bool isNews = archive.isNews(*run);
+    const bool infects = seen.distance == 0 && focus_.feature >= program.edgeCount();
+    if (isNews || (infects && !archive.isShown(focus_.feature)) ||
+        (!run->infected.empty() && random.oneIn(64))) {
+        admit(draft.input(), isNews);
+    }
+    seen.distance += infects && !archive.isShown(focus_.feature) ? 1 : 0;
+    seen.distance +=
+        !infects && focus_.feature >= program.edgeCount() && seen.distance != unreached ? 1 : 0;
+    return seen;
+}
+
+/// `input` is that of the last run.
+void Explorer::admit(const Input& input, bool isNews) {
+    if (!isNews) {
+        std::vector<std::uint32_t> mutants = {focus_.feature - program.edgeCount()};
+        if (focus_.feature == none || focus_.feature < program.edgeCount() || random.oneIn(16)) {
+            mutants = evaluator.run(input).infected;
+        }
+        if (evaluator.kills(input, mutants, Proof::Asserted).empty()) {
+            return;
+        }
+    }
+    Candidate candidate{input};
+    normalise(program, candidate.input);
+    const Run& run = evaluator.run(candidate.input);
+    if (run.ending <= Ending::Rejected &&
+        (task.liberty > Liberty::Public || !setsPrivateState(program, candidate.input))) {
+        const std::vector<std::uint32_t> infected = run.infected;
+        const EntryPointer entry = archive.admit(std::move(candidate), run);
+        if (!infected.empty()) {
+            archive.admitKills(entry,
+                               evaluator.kills(entry->candidate.input, infected, Proof::Asserted));
+        }
+    }
+}
+
+void Explorer::findFirstEntry() {
+    while (archive.entries().empty() && !isDone()) {
+        Input input = firstInput(program, task.function, random);
+        for (int step = 0; step < 12 && archive.entries().empty() && !isDone(); ++step) {
+            Traced traced = traceOf(std::move(input));
+            Draft draft(program.types, std::move(traced.input));
+            const Mutation mutation = mutationOf(draft, traced.trace, {});
+            for (int changes = step == 0 ? 0 : 1 + static_cast<int>(random.below(3)); changes > 0;
+                 --changes) {
+                random.oneIn(3) ? changeStructure(mutation) : changeValue(mutation);
+            }
+            attempt(draft, true);
+            input = draft.input();
+        }
+    }
+}
+
+Traced Explorer::traceOf(Input input) {
+    Traced traced{std::move(input)};
+    evaluator.trace(traced.input, traced.trace);
+    restrictSlots(program, traced.input, task.liberty, traced.trace);
+    return traced;
+}
+
+const Traced& Explorer::traceOf(Entry& entry) {
+    evaluator.fuelLimit = std::clamp(4 * entry.fuel, leastFuel, Evaluator::fullFuel);
+    if (!entry.traced) {
+        const Focus focus = focus_;
+        focusOn({});
+        entry.traced = traceOf(entry.candidate.input);
+        focusOn(focus);
+    }
+    return *entry.traced;
+}
+
+void Explorer::focusOn(Focus focus) {
+    focus_ = focus;
+    evaluator.focusOn(focus);
+}
+
+Mutation Explorer::mutationOf(Draft& draft, const Trace& trace,
+                              std::span<const std::uint32_t> likely) {
+    constexpr std::size_t mostAlive = 16;
+    const Input* sibling = &fallback_;
+    if (!archive.entries().empty()) {
+        if (lent_.size() == mostAlive) {
+            lent_.erase(lent_.begin());
+        }
+        sibling = &lent_.emplace_back(random.pick(archive.entries()))->candidate.input;
+    }
+    return {program,
+            draft,
+            trace,
+            dictionary_,
+            random,
+            task.liberty,
+            task.donors.empty() ? *sibling : random.pick(task.donors),
+            *sibling,
+            likely};
+}
+
+TaskResult Explorer::result() {
+    archive.dropIdleEntries();
+    TaskResult result{.findings = findings_.findings(), .attempts = archive.attempts};
+    for (const EntryPointer& entry : archive.entries()) {
+        result.inputs.push_back(entry->candidate);
+        result.inputs.back().hasMetMutants = !program.siteOfMutant.empty();
+    }
+    evaluator.fuelLimit = Evaluator::fullFuel;
+    for (const Feature feature : archive.frontier(true)) {
+        if (!archive.isShown(feature)) {
+            focusOn({feature});
+            result.closest.push_back(
+                {feature, evaluator.run(archive.holderOf(feature)->candidate.input).focus});
+        }
+    }
+    return result;
+}
+
+} // namespace jackdaw::search

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "search/archive.hpp"
+#include "search/findings.hpp"
+#include "search/mutator.hpp"
+#include "search/repair.hpp"
+
+namespace jackdaw::search {
+
+/// What every search algorithm shares: it runs drafts, repairs them, and keeps what is new.
+class Explorer {
+public:
+    /// Starts from the task's inputs.
+    Explorer(const Task& given, Evaluator& runner);
+
+    /// Runs the draft, which a repair may change. Without a passing run the focus is unreached.
+    Sighting attempt(Draft& draft, bool mustRepair = false);
+
+    /// Makes up inputs until one passes, or the work is spent.
+    void findFirstEntry();
+
+    [[nodiscard]] Traced traceOf(Input input);
+
+    /// Also sets the fuel limit to suit the entry.
+    const Traced& traceOf(Entry& entry);
+
+    void focusOn(Focus focus);
+
+    [[nodiscard]] Mutation mutationOf(Draft& draft, const Trace& trace,
+                                      std::span<const std::uint32_t> likely);
+
+    [[nodiscard]] bool isDone() const { return evaluator.work >= end_ || archive.wantedLeft == 0; }
+    [[nodiscard]] TaskResult result();
+
+    const Task& task;
+    Evaluator& evaluator;
+    const Program& program;
+    Random random;
+    Archive archive;
+
+private:
+    const Run& recover(Draft& draft, const Run& run, bool mustRepair);
+    void admit(const Input& input, bool isNews);
+
+    Dictionary dictionary_;
+    FindingLog findings_;
+    Repairer repairer_;
+    Focus focus_;
+    Input fallback_;
+    std::vector<EntryPointer> lent_; ///< Keeps a mutation's sibling alive.
+    std::uint64_t end_ = 0;
+};
+
+/// The default algorithm: many objectives, worked on one at a time where effort last paid.
+void searchManyObjectives(Explorer& explorer);
+
+} // namespace jackdaw::search

@@ -1,0 +1,160 @@
+#include "search/findings.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "search/objects.hpp"
+
+namespace jackdaw::search {
+namespace {
+
+/// Whether a caller who knows only the declaration could well pass this.
+bool isReasonableArgument(const Program& program, const Input& input, const Cell& slot) {
+    const Type& type = program.types[slot.leaf.type];
+    if (type.isEnum) {
+        return std::ranges::any_of(type.names, [&](const NamedValue& name) {
+            return (name.bits & maskOf(slot.leaf.width())) == slot.bits;
+        });
+    }
+    const Pointer pointer = slot.pointer();
+    if (pointer.to != Pointer::To::Object) {
+        return true;
+    }
+    const auto length = lengthOf(program, input, pointer.index);
+    const bool isShared =
+        std::ranges::count_if(input.cells, [&](const Cell& other) {
+            return other.object == slot.object && other.isPointer && other.bits == slot.bits;
+        }) > 1;
+    return pointer.offset == 0 && !isShared && input.objects[pointer.index].role == Role::Memory &&
+           (!length || length->bits <= input.objects[pointer.index].count);
+}
+
+/// Whether the run relies on state that no call built, or on a stub that a real callee might not
+/// be.
+bool readsInventedState(const Program& program, const Input& input, const Trace& trace) {
+    return std::ranges::any_of(trace.slots, [&](const Cell& slot) {
+        const Object& object = input.objects[slot.object];
+        switch (object.role) {
+        case Role::Arguments:
+            return !isReasonableArgument(program, input, slot);
+        case Role::Memory:
+            return !program.types[object.type].isScalar() || slot.isPointer;
+        case Role::Global:
+            return input.cellAt(slot.object, slot.leaf) != nullptr ||
+                   (slot.isPointer && slot.bits == 0);
+        case Role::Results:
+            return slot.isPointer || program.functions[object.key].origin != Origin::Stub;
+        default:
+            return false;
+        }
+    });
+}
+
+/// An access past an input counts when the function was told where that input ends.
+bool passesKnownEnd(const Program& program, const Input& input, const Fault& fault) {
+    if (fault.end < 0) {
+        return false;
+    }
+    if (const auto length = lengthOf(program, input, fault.object)) {
+        return length->bits != 0;
+    }
+    const bool isOnlyArgument =
+        std::ranges::all_of(program.argumentsOf(input.target()), [&](const Field& parameter) {
+            const Type& type = program.types[parameter.type];
+            return type.kind == TypeKind::Pointer &&
+                   (type.pointsToConst || !program.types[type.element].isByte());
+        });
+    return isOnlyArgument && program.types[input.objects[fault.object].type].prefix == "char";
+}
+
+} // namespace
+
+bool isPrecondition(Evaluator& evaluator, const Fault& fault, const Input& input) {
+    const Program& program = evaluator.program;
+    if (fault.kind == FaultKind::BrokenEnsure) {
+        return false;
+    }
+    const bool isMisuse = fault.kind == FaultKind::UseAfterFree ||
+                          fault.kind == FaultKind::InvalidFree ||
+                          fault.kind == FaultKind::Overlap || fault.kind == FaultKind::Misaligned;
+    const bool hasHandles = std::ranges::any_of(input.cells, [](const Cell& cell) {
+        return cell.pointer().to == Pointer::To::Result ||
+               cell.pointer().to == Pointer::To::Function;
+    });
+    const bool hasStubs = std::ranges::any_of(input.objects, &Object::isScript);
+    if (setsPrivateState(program, input) || divertsFunctions(program, input) ||
+        (fault.kind == FaultKind::NullPointer && input.failedAllocation == 0) ||
+        (isMisuse && (input.calls.size() > 1 || input.calls[0].repeats > 1 ||
+                      fault.object != none || hasStubs || fault.kind != FaultKind::UseAfterFree)) ||
+        (hasHandles && fault.kind != FaultKind::SignedOverflow &&
+         fault.kind != FaultKind::DivisionByZero && fault.kind != FaultKind::FloatConversion) ||
+        (fault.kind == FaultKind::OutOfBounds && fault.object != none &&
+         !passesKnownEnd(program, input, fault))) {
+        return true;
+    }
+    Input traced = input;
+    if (fault.kind == FaultKind::NullPointer) {
+        traced.failedAllocation = 0;
+        if (!passes(evaluator.run(traced).ending)) {
+            return true;
+        }
+        traced = input;
+    }
+    Trace trace;
+    evaluator.trace(traced, trace);
+    const bool needsOutside =
+        std::ranges::any_of(
+            trace.slots,
+            [&](const Cell& slot) { return traced.objects[slot.object].role >= Role::Results; }) ||
+        trace.unsetWriter != none;
+    constexpr std::uint64_t modest = 1000;
+    const bool mayBeLong = std::ranges::any_of(trace.slots, [&](const Cell& slot) {
+        return program.types[slot.leaf.type].kind == TypeKind::Integer && slot.bits > modest;
+    });
+    return readsInventedState(program, traced, trace) ||
+           (fault.kind == FaultKind::Hang && (needsOutside || mayBeLong)) ||
+           ((fault.kind == FaultKind::UnsetRead || fault.kind == FaultKind::OutOfBounds) &&
+            needsOutside && trace.unsetWriter != none);
+}
+
+FindingLog::Record& FindingLog::recordOf(const Fault& fault) {
+    const auto known = std::ranges::find_if(
+        records_, [&](const Record& any) { return any.finding.fault.isSameAs(fault); });
+    return known != records_.end() ? *known : records_.emplace_back(Record{{fault, {}, true}});
+}
+
+void FindingLog::note(const Fault& fault, const Input& input) {
+    Record& record = recordOf(fault);
+    // Ever more seldom, since most faults come thousands of times.
+    const unsigned count = ++record.count;
+    if (!record.finding.isPrecondition || (count > 8 && count % (std::bit_floor(count) / 4) != 0)) {
+        return;
+    }
+    Finding finding{fault, input};
+    const Program& program = evaluator_.program;
+    const std::size_t objects = finding.input.objects.size();
+    normalise(program, finding.input);
+    if (finding.input.objects.size() != objects) {
+        finding.fault = evaluator_.run(finding.input).fault;
+    }
+    if (!finding.fault.isSameAs(fault)) {
+        return;
+    }
+    finding.isPrecondition = isPrecondition(evaluator_, finding.fault, finding.input);
+    if (!finding.isPrecondition || record.finding.input.calls.empty() ||
+        readingCost(program, finding.input) < readingCost(program, record.finding.input)) {
+        record.finding = std::move(finding);
+    }
+}
+
+std::vector<Finding> FindingLog::findings() const {
+    std::vector<Finding> found;
+    for (const Record& record : records_) {
+        if (!record.finding.input.calls.empty()) {
+            found.push_back(record.finding);
+        }
+    }
+    return found;
+}
+
+} // namespace jackdaw::search

@@ -1,0 +1,301 @@
+#include <algorithm>
+
+#include "search/descent.hpp"
+#include "search/explorer.hpp"
+#include "search/substitution.hpp"
+
+namespace jackdaw::search {
+namespace {
+
+class ManyObjectiveSearch {
+public:
+    explicit ManyObjectiveSearch(Explorer& explorer)
+        : explorer_(explorer), program_(explorer.program), archive_(explorer.archive),
+          random_(explorer.random) {}
+
+    void run() {
+        explorer_.findFirstEntry();
+        while (!explorer_.isDone()) {
+            constexpr std::uint64_t workPerTurn = 24000;
+            turnEnd_ = explorer_.evaluator.work + workPerTurn;
+            const Feature target = random_.oneIn(5) ? none : pickTarget();
+            if (target != none) {
+                pursue(target);
+            } else {
+                roam();
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] bool isTurnOver() const { return explorer_.evaluator.work >= turnEnd_; }
+
+    /// Of a few from the frontier, the one that has had least effort since it last came closer.
+    Feature pickTarget() {
+        const bool wanted = archive_.frontier(false).empty() ||
+                            (!archive_.frontier(true).empty() && random_.below(3) != 0);
+        std::vector<Feature>& frontier = archive_.frontier(wanted);
+        Feature best = none;
+        for (int seen = 0; seen < 4 && !frontier.empty();) {
+            Feature& feature = random_.pick(frontier);
+            if (archive_.isShown(feature)) {
+                feature = frontier.back();
+                frontier.pop_back();
+                continue;
+            }
+            ++seen;
+            best = best == none || archive_.attempts[feature] < archive_.attempts[best] ? feature
+                                                                                        : best;
+        }
+        if (best != none) {
+            archive_.attempts[best] += archive_.attempts[best] < 0xFFFF ? 1 : 0;
+        }
+        return best;
+    }
+
+    /// The closest input may be a dead end, so any other that comes to the condition gets turns.
+    EntryPointer parentFor(Feature target) {
+        if (archive_.attempts[target] > 1 && random_.oneIn(2)) {
+            for (int tries = 0; tries < 24; ++tries) {
+                const EntryPointer& entry = random_.pick(archive_.entries());
+                if (reaches(*entry, target)) {
+                    return entry;
+                }
+            }
+        }
+        return archive_.holderOf(target);
+    }
+
+    bool reaches(const Entry& entry, Feature target) {
+        if (target >= program_.edgeCount()) {
+            explorer_.evaluator.fuelLimit = entry.fuel + 1;
+            return explorer_.evaluator.run(entry.candidate.input).focus.distance != unreached;
+        }
+        const Condition& condition = program_.conditions[program_.conditionOfEdge[target]];
+        const auto next = std::ranges::lower_bound(entry.edges, condition.firstEdge);
+        return next != entry.edges.end() && *next < condition.firstEdge + condition.edgeCount;
+    }
+
+    /// The comparison of the trace that comes closest to `target`, the later of equals.
+    std::size_t closestComparison(const Trace& trace, Feature target) {
+        const bool isMutant = target >= program_.edgeCount();
+        const std::uint32_t index = isMutant ? none : program_.conditionOfEdge[target];
+        std::size_t best = trace.comparisons.size();
+        std::uint64_t least = unreached;
+        const bool takesAny = random_.oneIn(4);
+        for (std::size_t i = 0, count = 0; i < trace.comparisons.size(); ++i) {
+            const Comparison& comparison = trace.comparisons[i];
+            if (comparison.condition != index) {
+                continue;
+            }
+            if (isMutant) {
+                best = i;
+                continue;
+            }
+            const Condition& condition = program_.conditions[index];
+            if (condition.probe != Probe::Switch && condition.opposite(comparison.edge) != target) {
+                continue;
+            }
+            const std::uint64_t distance = distanceTo(condition, condition.outcomeOf(target),
+                                                      comparison.left, comparison.right);
+            if (takesAny ? random_.oneIn(++count)
+                         : distance <= least || condition.probe == Probe::Switch) {
+                least = distance;
+                best = i;
+            }
+        }
+        return best;
+    }
+
+    void pursue(Feature target) {
+        explorer_.focusOn({target});
+        const EntryPointer parent = parentFor(target);
+        const Traced* start = &explorer_.traceOf(*parent);
+        Traced own;
+        const unsigned attempts = archive_.attempts[target];
+        if (attempts > 1 && random_.oneIn(3)) {
+            own = detour(*start, target);
+            start = &own;
+        } else if (target >= program_.edgeCount()) {
+            own = explorer_.traceOf(start->input);
+            start = &own;
+        }
+        explorer_.focusOn({target});
+        const std::size_t comparison = closestComparison(start->trace, target);
+        const bool isReached = comparison < start->trace.comparisons.size();
+        const std::vector<std::uint32_t> likely =
+            isReached
+                ? slotsBefore(start->input, start->trace, start->trace.comparisons[comparison])
+                : std::vector<std::uint32_t>{};
+        Draft draft(program_.types, start->input);
+        Sighting best = explorer_.attempt(draft);
+        draft.keep();
+        if (isReached && (attempts < 3 || random_.oneIn(2))) {
+            flip(draft, start->trace, comparison, target, likely, best);
+        }
+        havoc(draft, start->trace, likely, best);
+    }
+
+    /// Directed moves towards the focus, which is `edge` at one comparison of the trace.
+    void flip(Draft& draft, const Trace& trace, std::size_t comparison, Feature edge,
+              std::span<const std::uint32_t> likely, Sighting& best) {
+        const bool isEdge = edge < program_.edgeCount();
+        const Condition* condition =
+            isEdge ? &program_.conditions[program_.conditionOfEdge[edge]] : nullptr;
+        if (isEdge) {
+            substituteOperands(explorer_.mutationOf(draft, trace, likely), comparison,
+                               condition->outcomeOf(edge), [&] {
+                                   const Sighting seen = explorer_.attempt(draft, true);
+                                   seen.distance == 0 ? draft.keep() : draft.undo();
+                                   best = seen.distance == 0 ? seen : best;
+                                   return seen.distance == 0 || isTurnOver();
+                               });
+        }
+        const Probe probe = isEdge ? condition->probe : Probe::Float;
+        const auto evaluate = [&] { return isTurnOver() ? Sighting{} : explorer_.attempt(draft); };
+        for (std::size_t i = 0;
+             i < likely.size() + 2 && best.distance > (isEdge ? 0 : 1) && !trace.slots.empty() &&
+             probe != Probe::Pointer && probe != Probe::Flag && !isTurnOver();
+             ++i) {
+            const Cell& slot =
+                i < likely.size() ? trace.slots[likely[i]] : random_.pick(trace.slots);
+            descend(program_.types, probe, draft, slot, best, random_, evaluate);
+        }
+    }
+
+    /// Random changes, of which those that do no harm stay.
+    void havoc(Draft& draft, const Trace& trace, std::span<const std::uint32_t> likely,
+               Sighting best) {
+        const bool hasFocus = best.distance != unreached;
+        const bool isFlat = draft.input().objects.size() == 1 &&
+                            !program_.functions[draft.input().target()].keepsState &&
+                            explorer_.task.liberty != Liberty::Divert && trace.allocations == 0;
+        while (best.distance != 0 && !isTurnOver()) {
+            const Mutation mutation = explorer_.mutationOf(draft, trace, likely);
+            for (int tries = 0; tries < 32 && best.distance != 0 && !isTurnOver(); ++tries) {
+                const std::uint64_t dice = random_.next();
+                const bool isStructural =
+                    (dice & (isFlat ? 255U : 3U)) == 0 && changeStructure(mutation);
+                for (int changes = std::countr_zero(dice >> 8U | 8U) + (isStructural ? 0 : 1);
+                     changes > 0; --changes) {
+                    changeValue(mutation);
+                }
+                const Sighting seen = explorer_.attempt(draft, isStructural);
+                if (hasFocus && (seen.distance < best.distance ||
+                                 (seen.distance == best.distance && !draft.isReshaped() &&
+                                  (dice >> 60U) == 0))) {
+                    best = seen;
+                    draft.keep();
+                } else {
+                    draft.undo();
+                }
+            }
+        }
+    }
+
+    /// Gives one comparison of the trace another outcome, if it can.
+    bool turnAt(Traced& traced, std::size_t index) {
+        const Comparison comparison = traced.trace.comparisons[index];
+        if (comparison.condition == none ||
+            program_.conditions[comparison.condition].probe == Probe::Entry) {
+            return false;
+        }
+        const Condition& condition = program_.conditions[comparison.condition];
+        const Feature edge = condition.probe == Probe::Switch
+                                 ? condition.firstEdge + random_.below(condition.edgeCount)
+                                 : condition.opposite(comparison.edge);
+        const auto earlier = std::span(traced.trace.comparisons).first(index);
+        explorer_.focusOn({edge, static_cast<std::uint32_t>(std::ranges::count(
+                                     earlier, comparison.condition, &Comparison::condition))});
+        Draft draft(program_.types, traced.input);
+        Sighting best{
+            distanceTo(condition, condition.outcomeOf(edge), comparison.left, comparison.right),
+            comparison.left, comparison.right};
+        if (edge == comparison.edge) {
+            return false;
+        }
+        best.distance = std::max<std::uint64_t>(best.distance, 1);
+        const std::vector<std::uint32_t> likely =
+            slotsBefore(traced.input, traced.trace, comparison);
+        flip(draft, traced.trace, index, edge,
+             std::span(likely).first(
+                 std::min<std::size_t>(likely.size(), random_.oneIn(4) ? 14 : 4)),
+             best);
+        if (best.distance == 0) {
+            traced = explorer_.traceOf(draft.input());
+        }
+        return best.distance == 0;
+    }
+
+    /// Another way to come to the target: its distance is flat when earlier branches decide it.
+    Traced detour(const Traced& start, Feature target) {
+        Traced traced = start;
+        if (random_.oneIn(3)) {
+            restructure(traced, target);
+            return traced;
+        }
+        std::size_t from = 0;
+        for (int turns = 1 + static_cast<int>(random_.below(6)), tries = 0;
+             turns > 0 && tries < 16 && !isTurnOver(); ++tries) {
+            const std::size_t end = target == none ? traced.trace.comparisons.size()
+                                                   : closestComparison(traced.trace, target);
+            if (end <= from) {
+                break;
+            }
+            const std::size_t span =
+                std::min<std::size_t>(end - from, std::size_t{2} << random_.below(7));
+            const std::size_t index = end - 1 - random_.below(span);
+            if (turnAt(traced, index)) {
+                from = index + 1;
+                --turns;
+            }
+        }
+        if (target != none && target >= program_.edgeCount()) {
+            explorer_.focusOn({target});
+            traced = explorer_.traceOf(traced.input);
+        }
+        return traced;
+    }
+
+    /// A change of structure seldom pays at once: its new parts need values first.
+    void restructure(Traced& traced, Feature target) {
+        explorer_.focusOn({target});
+        Draft draft(program_.types, traced.input);
+        for (int tries = 0; tries < 12 && !isTurnOver(); ++tries) {
+            if (changeStructure(explorer_.mutationOf(draft, traced.trace, {})) &&
+                (explorer_.attempt(draft, true).distance != unreached || target == none)) {
+                traced = explorer_.traceOf(draft.input());
+                return;
+            }
+            draft.undo();
+        }
+    }
+
+    void roam() {
+        explorer_.focusOn({});
+        const EntryPointer entry = random_.pick(archive_.entries());
+        const Traced* start = &explorer_.traceOf(*entry);
+        Traced own;
+        if (random_.oneIn(2)) {
+            own = detour(*start, none);
+            start = &own;
+            explorer_.focusOn({});
+        }
+        Draft draft(program_.types, start->input);
+        havoc(draft, start->trace, {}, {});
+    }
+
+    Explorer& explorer_;
+    const Program& program_;
+    Archive& archive_;
+    Random& random_;
+    std::uint64_t turnEnd_ = 0;
+};
+
+} // namespace
+
+void searchManyObjectives(Explorer& explorer) {
+    ManyObjectiveSearch(explorer).run();
+}
+
+} // namespace jackdaw::search

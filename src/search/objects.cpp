@@ -1,0 +1,225 @@
+#include "search/objects.hpp"
+
+#include <algorithm>
+
+namespace jackdaw::search {
+namespace {
+
+/// Renumbers the references to results after calls have come or gone at `position`.
+void shiftResults(Input& input, std::size_t position, int by) {
+    for (Cell& cell : input.cells) {
+        if (Pointer pointer = cell.pointer();
+            pointer.to == Pointer::To::Result && pointer.index >= position) {
+            const bool isGone = by < 0 && pointer.index == position;
+            pointer.index += by;
+            cell.bits = isGone ? 0 : pointer.bits();
+        }
+    }
+}
+
+} // namespace
+
+bool mayPointTo(const Types& types, TypeId pointer, TypeId pointee) {
+    const Type& wanted = types[types[pointer].element];
+    const Type& offered = types[pointee];
+    return wanted.identity == offered.identity || (wanted.isByte() && offered.isByte()) ||
+           (wanted.kind == TypeKind::Void && offered.kind != TypeKind::Function);
+}
+
+std::optional<Pointer> freshPointee(const Program& program, Input& input, TypeId pointer,
+                                    TypeId seenAs, Random& random) {
+    const Types& types = program.types;
+    const Type& type = types[pointer];
+    TypeId element = type.element;
+    if (types[element].kind == TypeKind::Function) {
+        return type.functions.empty()
+                   ? std::nullopt
+                   : std::optional(Pointer{Pointer::To::Function, type.functions[0]});
+    }
+    if (types[element].size == 0 && !types[element].isFlexible) {
+        const bool isKnown =
+            types[seenAs].size != 0 && !types[seenAs].prefix.empty() && !types[seenAs].isByte();
+        element = isKnown ? seenAs
+                  : !type.castTo.empty() && (seenAs == voidType || types[seenAs].isByte())
+                      ? random.pick(type.castTo)
+                      : byteType;
+        element = types[seenAs].isByte() && !types[element].isByte() ? byteType : element;
+    }
+    if (types[element].prefix.empty() || types[element].size > maxObjectSize) {
+        return std::nullopt;
+    }
+    const std::uint32_t index =
+        input.add({.type = element, .count = types[element].isFlexible ? 0U : 1U});
+    return index == none ? std::nullopt : std::optional(Pointer{Pointer::To::Object, index});
+}
+
+void insertCall(const Program& program, Input& input, std::size_t position, std::uint32_t function,
+                Random& random) {
+    const Function& callee = program.functions[function];
+    const std::uint32_t arguments =
+        input.add({.role = Role::Arguments, .type = callee.signature.arguments});
+    if (arguments == none) {
+        return;
+    }
+    shiftResults(input, position, 1);
+    input.calls.insert(input.calls.begin() + static_cast<std::ptrdiff_t>(position),
+                       {function, static_cast<std::uint16_t>(arguments)});
+    const std::vector<Field>& parameters = program.argumentsOf(function);
+    for (const Field& parameter : parameters) {
+        if (program.types[parameter.type].kind == TypeKind::Pointer) {
+            if (const auto pointee =
+                    freshPointee(program, input, parameter.type, voidType, random)) {
+                input.point(arguments, leafOf(program.types, parameter, 0), *pointee);
+            }
+        }
+    }
+    for (const Range& range : callee.rules.ranges) {
+        const Leaf leaf = leafOf(program.types, parameters[range.parameter], 0);
+        input.cells.push_back({leaf, static_cast<std::uint16_t>(arguments), false,
+                               clamped(program.types, leaf, 0, range)});
+    }
+}
+
+void removeCall(Input& input, std::size_t position) {
+    input.calls.erase(input.calls.begin() + static_cast<std::ptrdiff_t>(position));
+    shiftResults(input, position, -1);
+}
+
+Input firstInput(const Program& program, std::uint32_t function, Random& random) {
+    Input input;
+    insertCall(program, input, 0, function, random);
+    if (const std::uint32_t setUp = program.functions[function].rules.setUp; setUp != none) {
+        insertCall(program, input, 0, setUp, random);
+        input.calls[0].isPinned = true;
+        // What the set-up function fills in, or returns, is what the target gets.
+        const Type& result = program.types[program.functions[setUp].signature.result];
+        for (const Field& parameter : program.argumentsOf(function)) {
+            const Type& type = program.types[parameter.type];
+            const Leaf leaf = leafOf(program.types, parameter, 0);
+            if (type.kind != TypeKind::Pointer || program.types[type.element].isScalar()) {
+                continue;
+            }
+            if (result.kind == TypeKind::Pointer &&
+                mayPointTo(program.types, parameter.type, result.element)) {
+                input.point(input.calls[1].arguments, leaf, {Pointer::To::Result, 0});
+            }
+            for (const Cell& cell : std::vector(input.cells)) {
+                if (cell.object == input.calls[0].arguments && cell.isPointer &&
+                    program.types[program.types[cell.leaf.type].element].identity ==
+                        program.types[type.element].identity) {
+                    input.point(input.calls[1].arguments, leaf, cell.pointer());
+                }
+            }
+        }
+    }
+    for (const std::uint32_t reached : program.reachableFrom(function)) {
+        if (reached != function && program.functions[reached].isAlwaysDiverted) {
+            input.add({.role = Role::Results,
+                       .type = program.functions[reached].signature.result,
+                       .key = reached});
+        }
+    }
+    return input;
+}
+
+std::string bytesOf(const Types& types, const Input& input, std::uint32_t object) {
+    const Object& array = input.objects[object];
+    std::string bytes(array.count - (isText(types, array) && array.count > 0 ? 1 : 0), '\0');
+    for (const Cell& cell : input.cells) {
+        if (cell.object == object && cell.leaf.offset < bytes.size()) {
+            bytes[cell.leaf.offset] = static_cast<char>(cell.bits);
+        }
+    }
+    return bytes;
+}
+
+void setBytes(const Types& types, Input& input, std::uint32_t object, const std::string& bytes) {
+    Object& array = input.objects[object];
+    array.count = std::max<std::uint32_t>(1, bytes.size() + (isText(types, array) ? 1 : 0));
+    std::erase_if(input.cells, [&](const Cell& cell) { return cell.object == object; });
+    for (std::uint32_t offset = 0; offset < bytes.size(); ++offset) {
+        if (bytes[offset] != 0) {
+            input.cells.push_back({leafOf(types, array.type, offset),
+                                   static_cast<std::uint16_t>(object), false,
+                                   static_cast<unsigned char>(bytes[offset])});
+        }
+    }
+}
+
+std::optional<Cell> lengthOf(const Program& program, const Input& input, std::uint32_t object) {
+    for (const Call& call : input.calls) {
+        const std::vector<Field>& parameters = program.argumentsOf(call.function);
+        const std::vector<std::uint32_t>& lengths =
+            program.functions[call.function].signature.lengths;
+        for (std::size_t i = 0; i < lengths.size(); ++i) {
+            const Cell* buffer =
+                lengths[i] == none
+                    ? nullptr
+                    : input.cellAt(call.arguments, leafOf(program.types, parameters[i], 0));
+            if (buffer != nullptr && buffer->bits == Pointer{Pointer::To::Object, object}.bits()) {
+                const Leaf leaf = leafOf(program.types, parameters[lengths[i]], 0);
+                const Cell* length = input.cellAt(call.arguments, leaf);
+                return length != nullptr ? *length : Cell{leaf, call.arguments};
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+std::uint32_t Graft::object(std::uint32_t index) {
+    if (copies_[index] != none) {
+        return copies_[index];
+    }
+    const Object& original = from_.objects[index];
+    std::uint32_t copy = original.role > Role::Memory ? into_.find(original) : none;
+    if (copy != none) {
+        std::erase_if(into_.cells, [&](const Cell& cell) {
+            return cell.object == copy && original.role != Role::Global;
+        });
+        into_.objects[copy] = original;
+    } else {
+        copy = into_.add(original);
+    }
+    copies_[index] = copy;
+    for (std::size_t i = 0; copy != none && i < from_.cells.size(); ++i) {
+        if (Cell cell = from_.cells[i]; cell.object == index) {
+            cell.object = static_cast<std::uint16_t>(copy);
+            cell.bits = cell.isPointer ? pointer(cell.pointer()).bits() : cell.bits;
+            into_.cells.push_back(cell);
+        }
+    }
+    return copy;
+}
+
+Pointer Graft::pointer(Pointer value) {
+    if (value.to == Pointer::To::Object) {
+        value.index = object(value.index);
+    } else if (value.to == Pointer::To::Result) {
+        value.index = firstCall_ == none ? none : firstCall_ + value.index;
+    }
+    return value.index == none ? Pointer{} : value;
+}
+
+void Graft::surroundings() {
+    for (std::uint32_t index = 0; index < from_.objects.size(); ++index) {
+        if (from_.objects[index].role > Role::Memory &&
+            from_.objects[index].role != Role::Volatile) {
+            object(index);
+        }
+    }
+}
+
+void Graft::calls(std::size_t position) {
+    if (into_.objects.size() + from_.objects.size() > maxObjects) {
+        return;
+    }
+    firstCall_ = static_cast<std::uint32_t>(position);
+    shiftResults(into_, position, static_cast<int>(from_.calls.size()));
+    for (Call call : from_.calls) {
+        call.arguments = static_cast<std::uint16_t>(object(call.arguments));
+        call.isPinned = false;
+        into_.calls.insert(into_.calls.begin() + static_cast<std::ptrdiff_t>(position++), call);
+    }
+}
+
+} // namespace jackdaw::search

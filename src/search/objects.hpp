@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/input.hpp"
+#include "support/random.hpp"
+
+namespace jackdaw::search {
+
+/// Whether a pointer of type `pointer` may point to a value of type `pointee`.
+[[nodiscard]] bool mayPointTo(const Types& types, TypeId pointer, TypeId pointee);
+
+/// Something new for a pointer to point to: a zeroed object or a callback stub. `seenAs` is the
+/// type that the code takes a `void *` for, if known.
+std::optional<Pointer> freshPointee(const Program& program, Input& input, TypeId pointer,
+                                    TypeId seenAs, Random& random);
+
+/// Adds a call before the one at `position`, with an object behind each pointer argument.
+void insertCall(const Program& program, Input& input, std::size_t position, std::uint32_t function,
+                Random& random);
+
+void removeCall(Input& input, std::size_t position);
+
+/// The simplest input that calls `function`, after its set-up function.
+[[nodiscard]] Input firstInput(const Program& program, std::uint32_t function, Random& random);
+
+/// The contents of an array of bytes, without a string's terminator.
+[[nodiscard]] std::string bytesOf(const Types& types, const Input& input, std::uint32_t object);
+void setBytes(const Types& types, Input& input, std::uint32_t object, const std::string& bytes);
+
+/// The argument that says how long `object` is, when a call passes the two together.
+[[nodiscard]] std::optional<Cell> lengthOf(const Program& program, const Input& input,
+                                           std::uint32_t object);
+
+/// Copies parts of one input into another.
+class Graft {
+public:
+    Graft(Input& into, const Input& from)
+        : into_(into), from_(from), copies_(from.objects.size(), none) {}
+
+    /// Copies an object and all that it leads to. `none` when there is no room.
+    std::uint32_t object(std::uint32_t index);
+
+    /// The same value in the other input. The result of a call that was not copied is null.
+    Pointer pointer(Pointer value);
+
+    /// Copies the variables and scripts.
+    void surroundings();
+
+    /// Puts all of the calls before the one at `position`.
+    void calls(std::size_t position);
+
+private:
+    Input& into_;
+    const Input& from_;
+    std::vector<std::uint32_t> copies_;
+    std::uint32_t firstCall_ = none;
+};
+
+} // namespace jackdaw::search

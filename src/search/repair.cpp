@@ -1,0 +1,193 @@
+#include "search/repair.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "search/mutator.hpp"
+#include "search/objects.hpp"
+
+namespace jackdaw::search {
+
+const Run& Repairer::repair(Draft& draft, const Run& run) {
+    constexpr unsigned mostRepairs = 40;
+    constexpr unsigned mostRepeats = 8;
+    const Run* latest = &run;
+    Fault previous;
+    for (unsigned count = 0, repeats = 0; count < mostRepairs && latest->ending == Ending::Faulted;
+         ++count) {
+        const Fault fault = latest->fault;
+        repeats = fault.isSameAs(previous) ? repeats + 1 : 0;
+        if (onFault && repeats == 0) {
+            onFault(fault, draft.input());
+        }
+        if (repeats > mostRepeats || !mend(draft, fault, repeats)) {
+            break;
+        }
+        previous = fault;
+        latest = &evaluator_.run(draft.input());
+    }
+    return *latest;
+}
+
+void Repairer::retrace(Draft& draft) {
+    evaluator_.trace(draft.reshape(), trace_);
+    restrictSlots(program_, draft.input(), liberty_, trace_);
+}
+
+bool Repairer::mend(Draft& draft, const Fault& fault, unsigned repeats) {
+    switch (fault.kind) {
+    case FaultKind::NullPointer:
+        return fillNull(draft, fault);
+    case FaultKind::OutOfBounds:
+        return fault.object != none &&
+               (retype(draft.reshape(), fault) || grow(draft.reshape(), fault, repeats));
+    case FaultKind::InvalidFree:
+        if (fault.object != none) {
+            draft.reshape().objects[fault.object].onHeap = true;
+        }
+        return fault.object != none;
+    case FaultKind::UnsetRead:
+        retrace(draft);
+        if (trace_.unsetWriter != none) {
+            Object& writer = draft.reshape().objects[trace_.unsetWriter];
+            writer.count = std::max(writer.count + (repeats > 1 ? writer.count / 2 : 0),
+                                    countFor(program_.types, writer, trace_.unsetEnd));
+        }
+        return trace_.unsetWriter != none;
+    case FaultKind::Hang:
+        return repeats < 4 && endPolling(draft);
+    default:
+        return false;
+    }
+}
+
+bool Repairer::fillNull(Draft& draft, const Fault& fault) {
+    retrace(draft);
+    const Types& types = program_.types;
+    const TypeId seenAs = fault.site != none ? program_.sites[fault.site].base : voidType;
+    const Cell* chosen = nullptr;
+    for (const std::uint32_t read : std::views::reverse(trace_.reads)) {
+        const Cell& slot = trace_.slots[read];
+        if (!slot.isPointer || slot.bits != 0) {
+            continue;
+        }
+        const bool isFunction = types[types[slot.leaf.type].element].kind == TypeKind::Function;
+        if (isFunction == (types[seenAs].kind == TypeKind::Function) &&
+            (seenAs == voidType || mayPointTo(types, slot.leaf.type, seenAs))) {
+            chosen = &slot;
+            break;
+        }
+        chosen = chosen == nullptr ? &slot : chosen;
+    }
+    const auto pointee = chosen == nullptr ? std::nullopt
+                                           : freshPointee(program_, draft.reshape(),
+                                                          chosen->leaf.type, seenAs, random_);
+    if (pointee) {
+        draft.set(*chosen, pointee->bits());
+    }
+    return pointee.has_value();
+}
+
+/// A `void *` led to an object of one type, and the code takes it for a larger struct.
+bool Repairer::retype(Input& input, const Fault& fault) {
+    const Types& types = program_.types;
+    const TypeId seenAs = fault.site != none ? program_.sites[fault.site].base : voidType;
+    const Object old = input.objects[fault.object];
+    const Type& type = types[seenAs];
+    if (fault.base != 0 || fault.end < 0 || !type.isRecord() || type.prefix.empty() ||
+        type.size <= types[old.type].size || sizeOf(types, old) >= type.size) {
+        return false;
+    }
+    // The old contents stay where the new type has them too, as for a base struct.
+    input.objects[fault.object].type = seenAs;
+    input.objects[fault.object].count = type.isFlexible ? 0 : 1;
+    std::vector<Leaf> leaves;
+    std::erase_if(input.cells, [&](Cell& cell) {
+        leaves.clear();
+        if (cell.object == fault.object) {
+            collectLeaves(types, seenAs, cell.leaf.offset, cell.leaf.offset + cell.leaf.size,
+                          types[cell.leaf.type].kind, leaves);
+        }
+        const bool fits = leaves.size() == 1 && leaves[0].firstBit() == cell.leaf.firstBit() &&
+                          leaves[0].width() == cell.leaf.width() &&
+                          types[leaves[0].type].kind == types[cell.leaf.type].kind;
+        cell.leaf = fits ? leaves[0] : cell.leaf;
+        return cell.object == fault.object && !fits;
+    });
+    return true;
+}
+
+bool Repairer::grow(Input& input, const Fault& fault, unsigned repeats) {
+    const Types& types = program_.types;
+    Object& object = input.objects[fault.object];
+    const std::uint32_t stride = strideOf(types, object);
+    const auto length = lengthOf(program_, input, fault.object);
+    if (length && program_.functions[input.target()].rules.lengthsAreBinding &&
+        length->bits <= object.count) {
+        return false;
+    }
+    if (fault.end < 0) {
+        // The code looks before the pointer, as for a header: make room there.
+        constexpr std::uint32_t room = 32;
+        if (stride > room || types[object.type].isRecord() || length || repeats > 2) {
+            return false;
+        }
+        object.count += room / stride;
+        for (Cell& cell : input.cells) {
+            cell.leaf.offset += cell.object == fault.object ? room / stride * stride : 0;
+            cell.bits +=
+                cell.pointer().to == Pointer::To::Object && cell.pointer().index == fault.object
+                    ? room / stride * stride
+                    : 0;
+        }
+        return true;
+    }
+    std::uint32_t count = countFor(types, object, fault.end) + (isText(types, object) ? 1 : 0);
+    count = repeats > 0 ? std::max(count, 2 * object.count) : count;
+    constexpr std::uint32_t longestGuess = 2048;
+    if (length && length->bits > count && length->bits <= longestGuess) {
+        count = static_cast<std::uint32_t>(length->bits) + (isText(types, object) ? 1 : 0);
+    }
+    const std::uint32_t most = maxObjectSize / stride / (types[object.type].isRecord() ? 4 : 1);
+    if (count > most || count <= object.count) {
+        return false;
+    }
+    object.count = count;
+    return true;
+}
+
+bool Repairer::endPolling(Draft& draft) {
+    const std::uint32_t limit =
+        std::exchange(evaluator_.fuelLimit, std::min(evaluator_.fuelLimit, 1000U));
+    retrace(draft);
+    evaluator_.fuelLimit = limit;
+    const auto recent =
+        trace_.reads.rbegin() + std::min<std::ptrdiff_t>(std::ssize(trace_.reads), 4);
+    const auto polled = std::find_if(trace_.reads.rbegin(), recent, [&](std::uint32_t read) {
+        return draft.input().objects[trace_.slots[read].object].isScript() &&
+               !trace_.slots[read].isPointer;
+    });
+    if (polled == recent || trace_.comparisons.empty()) {
+        return false;
+    }
+    Cell slot = trace_.slots[*polled];
+    const Comparison& last =
+        trace_.comparisons[trace_.comparisons.size() - 1 -
+                           random_.below(std::min<std::size_t>(2, trace_.comparisons.size()))];
+    const std::uint64_t bits =
+        last.condition == none || random_.oneIn(4)                 ? ~slot.bits
+        : program_.conditions[last.condition].probe == Probe::Mask ? slot.bits ^ last.right
+        : last.left != last.right && !random_.oneIn(4) ? slot.bits ^ last.left ^ last.right
+                                                       : slot.bits + 1;
+    // Either for the reads from here on, or for all of them.
+    const std::uint32_t size = program_.types[draft.input().objects[slot.object].type].size;
+    const std::uint32_t end = slot.leaf.offset;
+    for (slot.leaf.offset = random_.oneIn(3) ? end : end % size; slot.leaf.offset <= end;
+         slot.leaf.offset += size) {
+        draft.set(slot, bits);
+    }
+    return true;
+}
+
+} // namespace jackdaw::search

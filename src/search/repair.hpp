@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+
+#include "search/draft.hpp"
+#include "search/task.hpp"
+#include "support/random.hpp"
+
+namespace jackdaw::search {
+
+/// Mends inputs that make the unit fault: it allocates what a null pointer should reach, grows
+/// buffers, lets stubs fill their out-parameters, and ends polling loops.
+class Repairer {
+public:
+    Repairer(Evaluator& evaluator, Random& random, Liberty liberty)
+        : evaluator_(evaluator), program_(evaluator.program), random_(random), liberty_(liberty) {}
+
+    /// `run` is that of `draft`. Returns the run of the draft as it is afterwards.
+    const Run& repair(Draft& draft, const Run& run);
+
+    /// Hears of each fault on the way.
+    std::function<void(const Fault&, const Input&)> onFault;
+
+private:
+    bool mend(Draft& draft, const Fault& fault, unsigned repeats);
+    bool fillNull(Draft& draft, const Fault& fault);
+    bool grow(Input& input, const Fault& fault, unsigned repeats);
+    bool retype(Input& input, const Fault& fault);
+    bool endPolling(Draft& draft);
+    void retrace(Draft& draft);
+
+    Evaluator& evaluator_;
+    const Program& program_;
+    Random& random_;
+    Liberty liberty_;
+    Trace trace_;
+};
+
+} // namespace jackdaw::search

@@ -1,0 +1,230 @@
+#include "search/shrink.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "search/objects.hpp"
+#include "search/simple_values.hpp"
+
+namespace jackdaw::search {
+namespace {
+
+class Shrinker {
+public:
+    Shrinker(const Program& program, Input input, const std::function<bool(const Input&)>& holds)
+        : program_(program), types_(program.types), best_(std::move(input)), holds_(holds) {}
+
+    Input run() {
+        normalise(program_, best_);
+        constexpr int mostPasses = 4;
+        for (int pass = 0; pass < mostPasses && std::exchange(changed_, false); ++pass) {
+            dropCalls();
+            dropDiversions();
+            dropCells();
+            shortenArrays();
+            simplifyValues();
+        }
+        matchLengths();
+        return best_;
+    }
+
+private:
+    template <class Change> bool tryTo(Change change) {
+        next_ = best_;
+        change(next_);
+        normalise(program_, next_);
+        if (!holds_(next_)) {
+            return false;
+        }
+        std::swap(best_, next_);
+        changed_ = true;
+        return true;
+    }
+
+    /// Lowers a number, of which `at` makes an input, as far as bisection finds.
+    template <class At> void lower(std::uint32_t least, std::uint32_t current, At at) {
+        for (std::uint32_t low = least, next = least; low < current;
+             next = low + (current - low) / 2) {
+            if (tryTo([&](Input& input) { at(input, next); })) {
+                current = next;
+            } else {
+                low = next + 1;
+            }
+        }
+    }
+
+    void dropCalls() {
+        for (std::size_t call = best_.calls.size() - 1; call-- > 0;) {
+            if (!best_.calls[call].isPinned) {
+                tryTo([&](Input& input) { removeCall(input, call); });
+            }
+        }
+        for (std::size_t call = 0; call < best_.calls.size(); ++call) {
+            lower(1, best_.calls[call].repeats, [&](Input& input, std::uint32_t count) {
+                input.calls[call].repeats = static_cast<std::uint16_t>(count);
+            });
+        }
+        lower(0, best_.failedAllocation,
+              [](Input& input, std::uint32_t n) { input.failedAllocation = n; });
+        lower(1, best_.rounds, [](Input& input, std::uint32_t n) { input.rounds = n; });
+    }
+
+    void dropDiversions() {
+        for (std::size_t index = best_.objects.size(); index-- > 0;) {
+            if (index >= best_.objects.size()) {
+                continue;
+            }
+            const Object object = best_.objects[index];
+            const bool diverts = object.role == Role::Results &&
+                                 !program_.functions[object.key].isStub() &&
+                                 !program_.functions[object.key].isAlwaysDiverted;
+            // Memory that nothing points to is dropped.
+            if (diverts || object.role == Role::Writes) {
+                tryTo([&](Input& input) { input.objects[index].role = Role::Memory; });
+            } else if (object.onHeap) {
+                tryTo([&](Input& input) { input.objects[index].onHeap = false; });
+            }
+        }
+    }
+
+    void dropCells() {
+        for (std::size_t size = std::bit_floor(best_.cells.size()); size > 0; size /= 2) {
+            for (std::size_t end = best_.cells.size(); end > 0;
+                 end = std::min(end - std::min(end, size), best_.cells.size())) {
+                const auto first = static_cast<std::ptrdiff_t>(end - std::min(end, size));
+                tryTo([&](Input& input) {
+                    input.cells.erase(input.cells.begin() + first,
+                                      input.cells.begin() + static_cast<std::ptrdiff_t>(end));
+                });
+            }
+        }
+    }
+
+    void shortenArrays() {
+        for (std::uint32_t index = 0; index < best_.objects.size(); ++index) {
+            const Object object = best_.objects[index];
+            const std::size_t objects = best_.objects.size();
+            if (object.role == Role::Arguments || object.role == Role::Global) {
+                continue;
+            }
+            if (object.role == Role::Memory && types_[object.type].isByte()) {
+                cutBytes(index);
+            }
+            const std::uint32_t least = types_[object.type].isFlexible ? 0 : 1;
+            lower(least, best_.objects[index].count, [&](Input& input, std::uint32_t count) {
+                if (input.objects.size() == objects) {
+                    resize(input, index, count);
+                }
+            });
+            if (object.isScript() && best_.objects.size() == objects) {
+                cutScript(index);
+            }
+        }
+    }
+
+    void resize(Input& input, std::uint32_t index, std::uint32_t count) const {
+        Object& object = input.objects[index];
+        object.count = count;
+        const std::uint32_t end = sizeOf(types_, object) - (isText(types_, object) ? 1 : 0);
+        std::erase_if(input.cells, [&](const Cell& cell) {
+            return cell.object == index && cell.leaf.offset >= end;
+        });
+    }
+
+    /// Takes elements out of a script, from its start and its middle.
+    void cutScript(std::uint32_t index) {
+        const std::uint32_t size = types_[best_.objects[index].type].size;
+        const std::size_t objects = best_.objects.size();
+        for (std::uint32_t element = best_.objects[index].count - 1;
+             element-- > 0 && best_.objects.size() == objects;) {
+            tryTo([&](Input& input) {
+                std::erase_if(input.cells, [&](const Cell& cell) {
+                    return cell.object == index && cell.leaf.offset / size == element;
+                });
+                for (Cell& cell : input.cells) {
+                    cell.leaf.offset -=
+                        cell.object == index && cell.leaf.offset / size > element ? size : 0;
+                }
+                --input.objects[index].count;
+            });
+        }
+    }
+
+    /// Takes bytes out of a buffer, and as many off the integers that look like its length.
+    void cutBytes(std::uint32_t index) {
+        const std::size_t objects = best_.objects.size();
+        std::string bytes = bytesOf(types_, best_, index);
+        constexpr std::size_t mostCuts = 48;
+        for (std::size_t size = std::bit_floor(bytes.size());
+             size > 0 && bytes.size() / size <= mostCuts; size /= 2) {
+            for (std::size_t end = bytes.size(); end >= size && best_.objects.size() == objects;
+                 end -= size > 2 ? size : 1) {
+                const auto cut = [&](bool withLengths) {
+                    return tryTo([&](Input& input) {
+                        for (Cell& cell : input.cells) {
+                            const bool isLength = withLengths && !cell.isPointer &&
+                                                  cell.leaf.size > 1 && cell.bits >= size &&
+                                                  cell.bits + 1 >= end &&
+                                                  cell.bits <= bytes.size() + 1;
+                            cell.bits -= isLength ? size : 0;
+                        }
+                        setBytes(types_, input, index, std::string(bytes).erase(end - size, size));
+                    });
+                };
+                if (end <= bytes.size() && bytes.size() > 1 && (cut(true) || cut(false))) {
+                    bytes.erase(end - size, size);
+                }
+            }
+        }
+    }
+
+    void simplifyValues() {
+        for (std::size_t index = 0; index < best_.cells.size(); ++index) {
+            const Cell cell = best_.cells[index];
+            const std::size_t count = best_.cells.size();
+            const auto tryBits = [&](std::uint64_t bits) {
+                return best_.cells.size() == count &&
+                       tryTo([&](Input& input) { input.cells[index].bits = bits; });
+            };
+            if (!cell.isPointer) {
+                simplifyValue(types_[cell.leaf.type], cell.leaf, cell.bits, tryBits);
+            } else if (cell.pointer().offset != 0) {
+                lower(0, cell.pointer().offset, [&](Input& input, std::uint32_t offset) {
+                    input.cells[index].bits =
+                        Pointer{Pointer::To::Object, cell.pointer().index, offset}.bits();
+                });
+            }
+        }
+    }
+
+    /// A reader expects a buffer to be as long as its length says, even where less is read.
+    void matchLengths() {
+        constexpr std::uint64_t longest = 4096;
+        for (std::uint32_t index = 0; index < best_.objects.size(); ++index) {
+            const Object& object = best_.objects[index];
+            const auto length =
+                object.role == Role::Memory ? lengthOf(program_, best_, index) : std::nullopt;
+            if (length && length->bits > object.count && length->bits <= longest) {
+                tryTo([&](Input& input) {
+                    input.objects[index].count = static_cast<std::uint32_t>(length->bits);
+                });
+            }
+        }
+    }
+
+    const Program& program_;
+    const Types& types_;
+    Input best_;
+    Input next_;
+    const std::function<bool(const Input&)>& holds_;
+    bool changed_ = true;
+};
+
+} // namespace
+
+Input shrink(const Program& program, Input input, const std::function<bool(const Input&)>& holds) {
+    return Shrinker(program, std::move(input), holds).run();
+}
+
+} // namespace jackdaw::search

@@ -1,0 +1,330 @@
+#include "search/substitution.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "search/objects.hpp"
+
+namespace jackdaw::search {
+namespace {
+
+/// An operand as it was, and as it should be.
+struct Wish {
+    std::uint64_t from;
+    std::uint64_t to;
+};
+
+std::uint64_t swapBytes(std::uint64_t value, unsigned size) {
+    return __builtin_bswap64(value) >> (64 - 8 * std::clamp(size, 1U, 8U));
+}
+
+class Substitution {
+public:
+    Substitution(const Mutation& mutation, std::size_t index, std::uint32_t outcome,
+                 const std::function<bool()>& tryIt)
+        : mutation_(mutation), types_(mutation.program.types), trace_(mutation.trace),
+          index_(index), comparison_(trace_.comparisons[index]),
+          condition_(mutation.program.conditions[comparison_.condition]), outcome_(outcome),
+          tryIt_(tryIt) {}
+
+    bool run() {
+        if (condition_.probe == Probe::Text) {
+            return copyText();
+        }
+        if (condition_.probe == Probe::Pointer) {
+            return repoint() || copyText();
+        }
+        return std::ranges::any_of(wishes(), [&](const Wish& wish) {
+            return condition_.probe == Probe::Float ? grantFloat(wish) : grantInteger(wish);
+        });
+    }
+
+private:
+    [[nodiscard]] std::vector<Wish> wishes() const {
+        const std::uint64_t left = comparison_.left;
+        const std::uint64_t right = comparison_.right;
+        if (condition_.probe == Probe::Mask) {
+            const std::uint64_t bit = std::uint64_t{1} << mutation_.random.below(8);
+            return outcome_ != 0 ? std::vector<Wish>{{left, left | (right & -right)},
+                                                     {right, right | (left & -left)},
+                                                     {left, left | right},
+                                                     {left, left | bit}}
+                                 : std::vector<Wish>{{left, left & ~right}, {right, right & ~left}};
+        }
+        if (condition_.probe == Probe::Switch && outcome_ < condition_.cases.size()) {
+            return {{left, condition_.cases[outcome_].low}};
+        }
+        if (condition_.probe == Probe::Switch) {
+            std::uint64_t unused = 0;
+            while (distanceTo(condition_, outcome_, unused, 0) != 0) {
+                ++unused;
+            }
+            return {{left, unused}};
+        }
+        std::vector<Wish> found;
+        const bool isFloat = condition_.probe == Probe::Float;
+        const auto near = [&](std::uint64_t value, std::uint64_t by) {
+            return isFloat ? fromOrderedBits(orderedBits(value) + by) : value + by;
+        };
+        for (const std::uint64_t by : {0ULL, 1ULL, ~0ULL}) {
+            if (found.empty() && distanceTo(condition_, outcome_, near(right, by), right) == 0) {
+                found.push_back({left, near(right, by)});
+            }
+        }
+        for (const std::uint64_t by : {0ULL, 1ULL, ~0ULL}) {
+            if (distanceTo(condition_, outcome_, left, near(left, by)) == 0) {
+                found.push_back({right, near(left, by)});
+                break;
+            }
+        }
+        if (isFloat && left == right) {
+            found.push_back({left, std::bit_cast<std::uint64_t>(std::nan(""))});
+        }
+        return found;
+    }
+
+    bool tryValue(const Cell& slot, std::uint64_t bits) {
+        bits &= types_[slot.leaf.type].kind == TypeKind::Bool ? 1 : maskOf(slot.leaf.width());
+        if (bits == slot.bits || tries_ == 0) {
+            return false;
+        }
+        --tries_;
+        mutation_.draft.set(slot, bits);
+        return tryIt_();
+    }
+
+    /// The slots read before the comparison, latest first.
+    template <class Use> bool anyEarlierSlot(Use use) const {
+        constexpr std::uint32_t farthest = 400;
+        std::vector<bool> seen(trace_.slots.size());
+        std::uint32_t rank = 0;
+        const auto visit = [&](std::uint32_t index) {
+            const bool isNew = !seen[index];
+            seen[index] = true;
+            return isNew && use(trace_.slots[index], rank++);
+        };
+        for (std::uint32_t read = comparison_.reads;
+             read-- > 0 && comparison_.reads - read < farthest;) {
+            if (visit(trace_.reads[read])) {
+                return true;
+            }
+        }
+        return std::ranges::any_of(mutation_.likely, visit);
+    }
+
+    bool grantInteger(const Wish& wish) {
+        tries_ = 12;
+        const bool byCopy = anyEarlierSlot([&](const Cell& slot, std::uint32_t rank) {
+            const std::uint64_t mask = maskOf(slot.leaf.width());
+            const bool isPlausible = wish.from != 0 || rank < 6 || mutation_.random.oneIn(4);
+            if (slot.isPointer || !isPlausible) {
+                return false;
+            }
+            const bool matches =
+                extendedBits(types_[slot.leaf.type], slot.leaf, slot.bits) == wish.from ||
+                slot.bits == wish.from;
+            return (matches && tryValue(slot, wish.to)) ||
+                   (slot.leaf.size > 1 &&
+                    swapBytes(slot.bits, slot.leaf.size) == (wish.from & mask) &&
+                    tryValue(slot, swapBytes(wish.to, slot.leaf.size))) ||
+                   (slot.leaf.size == 1 && (wish.from > 0xFF || wish.to > 0xFF) &&
+                    spreadOverBytes(slot, wish));
+        });
+        tries_ = 30;
+        return byCopy || std::ranges::any_of(mutation_.likely.first(
+                                                 std::min<std::size_t>(8, mutation_.likely.size())),
+                                             [&](std::uint32_t index) {
+                                                 return !trace_.slots[index].isPointer &&
+                                                        grantInPart(trace_.slots[index], wish);
+                                             });
+    }
+
+    /// The operand may be a sum, or some bits, of the slot.
+    bool grantInPart(const Cell& slot, const Wish& wish) {
+        const std::uint64_t gap = wish.to - wish.from;
+        const std::uint64_t flips = wish.to ^ wish.from;
+        if (types_[slot.leaf.type].kind == TypeKind::Float) {
+            return tryValue(slot, slot.bits ^ flips << 32U) ||
+                   tryValue(slot, slot.bits ^ (flips & 0xFFFFFFFFU)) ||
+                   tryValue(slot, floatBits(slot.leaf, static_cast<double>(
+                                                           static_cast<std::int64_t>(wish.to))));
+        }
+        if (tryValue(slot, slot.bits + gap) || tryValue(slot, slot.bits ^ flips) ||
+            tryValue(slot, slot.bits - gap) ||
+            (slot.leaf.size > 1 && tryValue(slot, slot.bits ^ swapBytes(flips, slot.leaf.size)))) {
+            return true;
+        }
+        const std::uint64_t field = maskOf(std::bit_width(wish.from | wish.to));
+        const unsigned shift = 1 + mutation_.random.below(slot.leaf.width() - 1);
+        for (unsigned i = 0; i < 3; ++i) {
+            const unsigned by = (i == 0 ? shift : i == 1 ? shift / 4 * 4 : shift / 8 * 8) % 64;
+            if ((slot.bits >> by & field) == wish.from && tryValue(slot, slot.bits ^ flips << by)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// The operand may be several bytes, in either order, that start or end at the slot.
+    bool spreadOverBytes(const Cell& slot, const Wish& wish) {
+        const unsigned size = (wish.from | wish.to) > 0xFFFF ? 4 : 2;
+        for (const bool endsHere : {true, false}) {
+            std::vector<const Cell*> bytes;
+            std::uint64_t value = 0;
+            for (unsigned i = 0; i < size && (!endsHere || slot.leaf.offset + 1 >= size); ++i) {
+                const std::uint32_t offset = slot.leaf.offset + i - (endsHere ? size - 1 : 0);
+                const auto byte = std::ranges::find_if(trace_.slots, [&](const Cell& any) {
+                    return any.object == slot.object && any.leaf.offset == offset &&
+                           any.leaf.width() == 8;
+                });
+                if (byte != trace_.slots.end()) {
+                    bytes.push_back(&*byte);
+                    value |= byte->bits << 8 * i;
+                }
+            }
+            for (const bool isBigEndian : {true, false}) {
+                if (bytes.size() < size || tries_ == 0 ||
+                    (isBigEndian ? swapBytes(value, size) : value) !=
+                        (wish.from & maskOf(8 * size))) {
+                    continue;
+                }
+                --tries_;
+                for (unsigned i = 0; i < size; ++i) {
+                    mutation_.draft.set(*bytes[i], wish.to >> 8 * (isBigEndian ? size - 1 - i : i));
+                }
+                if (tryIt_()) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    bool grantFloat(const Wish& wish) {
+        const auto from = std::bit_cast<double>(wish.from);
+        const auto to = std::bit_cast<double>(wish.to);
+        tries_ = 24;
+        return anyEarlierSlot([&](const Cell& slot, std::uint32_t /*rank*/) {
+            const Type& type = types_[slot.leaf.type];
+            const double value = slot.isPointer ? 0 : numberOf(type, slot.leaf, slot.bits);
+            const auto tryNumber = [&](double number) {
+                const std::uint64_t bits = bitsOfNumber(type, slot.leaf, number);
+                // A narrower type rounds, perhaps to the wrong side.
+                return tryValue(slot, bits) || (slot.leaf.size < 8 && (tryValue(slot, bits + 1) ||
+                                                                       tryValue(slot, bits - 1)));
+            };
+            return !slot.isPointer && (value == from    ? tryNumber(to)
+                                       : value == -from ? tryNumber(-to)
+                                                        : tryNumber(value + (to - from)) ||
+                                                              tryNumber(value * to / from));
+        });
+    }
+
+    bool repoint() {
+        const bool areSame = comparison_.left == comparison_.right;
+        tries_ = 6;
+        const bool bySlot = anyEarlierSlot([&](const Cell& slot, std::uint32_t /*rank*/) {
+            const bool isLeft = slot.bits == comparison_.left;
+            if (!slot.isPointer || tries_ == 0 || (!isLeft && slot.bits != comparison_.right)) {
+                return false;
+            }
+            --tries_;
+            Pointer other = Pointer::from(isLeft ? comparison_.right : comparison_.left);
+            if (condition_.ordersPointers() && other.to == Pointer::To::Object) {
+                other.offset += other.offset >= 8 && mutation_.random.oneIn(2)
+                                    ? -8U
+                                    : 8 * mutation_.random.below(2);
+            } else if (areSame || other.to == Pointer::To::Initial) {
+                return pointSomewhere(mutation_, slot) && tryIt_();
+            }
+            const bool isArgument =
+                mutation_.draft.input().objects[slot.object].role == Role::Arguments;
+            if (other.to == Pointer::To::Result && !isArgument) {
+                return false;
+            }
+            mutation_.draft.set(slot, other.bits());
+            return tryIt_();
+        });
+        const bool wantsNull = !areSame && (comparison_.left == 0 || comparison_.right == 0);
+        for (std::uint32_t i = 0; !bySlot && wantsNull && i < std::min(trace_.allocations, 8U);
+             ++i) {
+            mutation_.draft.reshape().failedAllocation =
+                trace_.allocations <= 8 ? i + 1 : 1 + mutation_.random.below(trace_.allocations);
+            if (tryIt_()) {
+                return true;
+            }
+        }
+        return bySlot;
+    }
+
+    bool copyText() {
+        for (const TextComparison& text : trace_.texts) {
+            if (text.comparisons != index_ || text.place.to != Pointer::To::Object) {
+                continue;
+            }
+            const Object& object = mutation_.draft.input().objects[text.place.index];
+            const auto end = static_cast<std::uint32_t>(text.place.offset + text.other.size());
+            std::vector<Leaf> leaves;
+            collectLeaves(types_, object.type, text.place.offset, end, TypeKind::Integer, leaves);
+            if (object.role == Role::Memory && sizeOf(types_, object) < end) {
+                mutation_.draft.reshape().objects[text.place.index].count =
+                    countFor(types_, object, end);
+            }
+            for (const Leaf& leaf : leaves) {
+                if (leaf.offset >= text.place.offset && leaf.offset + leaf.size <= end &&
+                    types_[leaf.type].kind == TypeKind::Integer) {
+                    Leaf within = leaf;
+                    within.offset -= text.place.offset;
+                    mutation_.draft.set(
+                        {leaf, static_cast<std::uint16_t>(text.place.index)},
+                        loadLeaf(reinterpret_cast<const std::uint8_t*>(text.other.data()), within));
+                }
+            }
+            if (tryIt_()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    const Mutation& mutation_;
+    const Types& types_;
+    const Trace& trace_;
+    std::size_t index_;
+    const Comparison& comparison_;
+    const Condition& condition_;
+    std::uint32_t outcome_;
+    const std::function<bool()>& tryIt_;
+    unsigned tries_ = 0;
+};
+
+} // namespace
+
+std::vector<std::uint32_t> slotsBefore(const Input& input, const Trace& trace,
+                                       const Comparison& comparison) {
+    constexpr std::size_t recent = 5;
+    constexpr std::size_t most = 14;
+    std::vector<std::uint32_t> slots;
+    const auto add = [&](std::uint32_t slot) {
+        if (std::ranges::find(slots, slot) == slots.end()) {
+            slots.push_back(slot);
+        }
+    };
+    for (std::uint32_t read = comparison.reads; read-- > 0 && slots.size() < recent;) {
+        add(trace.reads[read]);
+    }
+    for (std::uint32_t slot = 0; slot < trace.slots.size() && slots.size() < most; ++slot) {
+        if (trace.slots[slot].object == input.calls.back().arguments) {
+            add(slot);
+        }
+    }
+    return slots;
+}
+
+bool substituteOperands(const Mutation& mutation, std::size_t comparison, std::uint32_t outcome,
+                        const std::function<bool()>& tryIt) {
+    return Substitution(mutation, comparison, outcome, tryIt).run();
+}
+
+} // namespace jackdaw::search

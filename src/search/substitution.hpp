@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "search/mutator.hpp"
+
+namespace jackdaw::search {
+
+/// The slots that were read last before a comparison, then the arguments.
+[[nodiscard]] std::vector<std::uint32_t> slotsBefore(const Input& input, const Trace& trace,
+                                                     const Comparison& comparison);
+
+/// Changes the draft in each way that might give a comparison of the trace another outcome by
+/// copying one operand to where the other came from. After each it calls `tryIt`, which must
+/// keep or undo the change, and stops when that returns true.
+bool substituteOperands(const Mutation& mutation, std::size_t comparison, std::uint32_t outcome,
+                        const std::function<bool()>& tryIt);
+
+} // namespace jackdaw::search

@@ -1,0 +1,140 @@
+#include "search/task.hpp"
+
+#include <algorithm>
+
+#include "search/explorer.hpp"
+#include "search/merge.hpp"
+#include "search/shrink.hpp"
+
+namespace jackdaw::search {
+namespace {
+
+std::vector<std::uint32_t> mutantsIn(const Program& program, const std::vector<Feature>& features) {
+    std::vector<std::uint32_t> mutants;
+    for (const Feature feature : features) {
+        if (feature >= program.edgeCount()) {
+            mutants.push_back(feature - program.edgeCount());
+        }
+    }
+    return mutants;
+}
+
+Candidate measure(const Candidate& candidate, Evaluator& evaluator) {
+    const Run& run = evaluator.run(candidate.input);
+    if (!passes(run.ending)) {
+        return {candidate.input};
+    }
+    Candidate measured{candidate.input, evaluator.edges(), true};
+    std::vector<std::uint32_t> infected = run.infected;
+    std::ranges::sort(infected);
+    for (const std::uint32_t mutant : evaluator.kills(candidate.input, infected, Proof::Differs)) {
+        measured.features.push_back(evaluator.program.edgeCount() + mutant);
+    }
+    return measured;
+}
+
+TestCase finish(const Candidate& candidate, std::uint64_t work, Evaluator& evaluator) {
+    const Program& program = evaluator.program;
+    evaluator.fuelLimit = Evaluator::fullFuel;
+    TestCase whole = evaluator.observe(candidate.input, mutantsIn(program, candidate.features));
+    if (!passes(whole.ending)) {
+        return whole;
+    }
+    std::vector<std::uint32_t> mutants = mutantsIn(program, whole.features);
+    const std::size_t killed = mutants.size();
+    const std::uint32_t fuel = evaluator.run(candidate.input).fuel;
+    const std::uint64_t end = evaluator.work + work;
+    for (const Proof proof : {Proof::Differs, Proof::Asserted}) {
+        evaluator.fuelLimit = std::min(2 * fuel + 200, Evaluator::fullFuel);
+        const Input input = shrink(program, candidate.input, [&](const Input& smaller) {
+            if (evaluator.work > end || !passes(evaluator.run(smaller).ending) ||
+                !std::ranges::all_of(candidate.features, [&](Feature feature) {
+                    return feature >= program.edgeCount() || evaluator.hits[feature] != 0;
+                })) {
+                return false;
+            }
+            // The mutant that was last lost is the likeliest to be lost again.
+            if (mutants.empty() ||
+                evaluator.kills(smaller, std::span(mutants).first(1), proof).empty()) {
+                return mutants.empty();
+            }
+            const std::vector<std::uint32_t> kept = evaluator.kills(smaller, mutants, proof);
+            std::iter_swap(mutants.begin(),
+                           std::min(std::ranges::mismatch(mutants, kept).in1, mutants.end() - 1));
+            return kept.size() == killed;
+        });
+        std::ranges::sort(mutants);
+        if (TestCase test = evaluator.observe(input, mutants);
+            passes(test.ending) && mutantsIn(program, test.features).size() == killed) {
+            return test;
+        }
+    }
+    return whole;
+}
+
+/// Empty when the fault does not come again, as with a loop that is only long.
+std::vector<Finding> explain(const Finding& finding, std::uint64_t work, Evaluator& evaluator) {
+    const bool hangs = finding.fault.kind == FaultKind::Hang;
+    const auto faultOf = [&](const Input& input) { return evaluator.run(input).fault; };
+    const auto isSame = [&](const Fault& fault) {
+        return hangs ? fault.kind == FaultKind::Hang : fault.isSameAs(finding.fault);
+    };
+    constexpr std::uint32_t patience = 1U << 24U;
+    evaluator.fuelLimit = hangs && !finding.isPrecondition ? patience : 1U << 16U;
+    if (!isSame(faultOf(finding.input))) {
+        return {};
+    }
+    const std::uint64_t end = evaluator.work + work;
+    evaluator.fuelLimit = 1U << (hangs ? 13U : 16U);
+    Finding result = finding;
+    result.input = shrink(evaluator.program, finding.input, [&](const Input& input) {
+        const Fault fault = evaluator.work > end ? Fault{} : faultOf(input);
+        return isSame(fault) &&
+               (finding.isPrecondition || !isPrecondition(evaluator, fault, input));
+    });
+    evaluator.fuelLimit = hangs && !finding.isPrecondition ? patience : 1U << 16U;
+    result.fault = faultOf(result.input);
+    return {isSame(result.fault) ? result : finding};
+}
+
+TaskResult resultOf(const Task& task, Evaluator& evaluator) {
+    const Program& program = evaluator.program;
+    TaskResult result;
+    if (task.kind == TaskKind::Search) {
+        Explorer explorer(task, evaluator);
+        searchManyObjectives(explorer);
+        return explorer.result();
+    }
+    if (task.kind == TaskKind::Merge) {
+        return {.inputs = merge(task, evaluator)};
+    }
+    for (Feature feature = program.edgeCount(); feature < task.wanted.size(); ++feature) {
+        evaluator.track(feature - program.edgeCount(), task.wanted[feature] != 0);
+    }
+    for (const Candidate& candidate : task.inputs) {
+        if (task.kind == TaskKind::Measure) {
+            result.inputs.push_back(measure(candidate, evaluator));
+        } else if (task.kind == TaskKind::Finish) {
+            result.tests.push_back(finish(candidate, task.work, evaluator));
+        } else {
+            result.tests.push_back(
+                evaluator.observe(candidate.input, mutantsIn(program, candidate.features)));
+        }
+    }
+    for (const Finding& finding : task.findings) {
+        std::ranges::move(explain(finding, task.work, evaluator),
+                          std::back_inserter(result.findings));
+    }
+    return result;
+}
+
+} // namespace
+
+TaskResult perform(const Task& task, Evaluator& evaluator) {
+    TaskResult result = resultOf(task, evaluator);
+    result.executions = evaluator.executions;
+    result.work = evaluator.work;
+    return result;
+}
+
+} // namespace jackdaw::search

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/test_case.hpp"
+#include "search/evaluator.hpp"
+
+namespace jackdaw::search {
+
+/// An input and what it shows. Without features it is only a step towards others.
+struct Candidate {
+    Input input;
+    std::vector<Feature> features;
+    bool hasMetMutants = false; ///< It has been tried on all that were alive.
+};
+
+/// How far a search may go from what a caller could do. Each level allows those before it.
+enum class Liberty : std::uint8_t {
+    Public,  ///< Public functions and variables.
+    Private, ///< Static functions and variables too.
+    Divert,  ///< Stubs in place of the unit's own functions.
+};
+
+enum class TaskKind : std::uint8_t {
+    Search,  ///< For the `wanted` features, from `inputs`, with calls of `function`.
+    Measure, ///< The edges of each of `inputs`, and which `wanted` mutants it kills.
+    Merge,   ///< Fewer inputs that show the features which `inputs` list.
+    Finish,  ///< Shrinks each of `inputs`, keeping its listed features, and makes it a test.
+    Observe, ///< Makes each of `inputs` a test as it is.
+    Explain, ///< Shrinks and classifies `findings`.
+};
+
+/// A piece of work whose result depends on nothing but its fields and the unit.
+struct Task {
+    TaskKind kind = TaskKind::Search;
+    std::uint32_t function = none;
+    std::uint64_t seed = 0;
+    std::uint64_t work = 0;
+    Liberty liberty = Liberty::Public;
+    std::vector<Candidate> inputs;
+    std::vector<Input> donors;           ///< Inputs to borrow objects and calls from.
+    std::vector<std::uint8_t> wanted;    ///< For each feature.
+    std::vector<std::uint16_t> attempts; ///< For each feature, in earlier tasks.
+    std::vector<Finding> findings;
+};
+
+/// The best that a search did for a feature that it did not reach.
+struct Closest {
+    Feature feature = 0;
+    Sighting sighting;
+};
+
+struct TaskResult {
+    bool crashed = false; ///< The worker died, and the rest is empty.
+    std::vector<Candidate> inputs;
+    std::vector<TestCase> tests;
+    std::vector<Finding> findings;
+    std::vector<Closest> closest;
+    std::vector<std::uint16_t> attempts;
+    std::uint64_t executions = 0;
+    std::uint64_t work = 0;
+};
+
+[[nodiscard]] TaskResult perform(const Task& task, Evaluator& evaluator);
+
+} // namespace jackdaw::search

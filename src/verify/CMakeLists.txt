@@ -1,0 +1,1 @@
+jackdaw_folder(verify USES emit)

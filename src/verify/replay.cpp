@@ -1,0 +1,203 @@
+#include "verify/replay.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "system/files.hpp"
+#include "system/parallel.hpp"
+#include "system/process.hpp"
+#include "verify/run_log.hpp"
+
+namespace jackdaw::verify {
+namespace {
+
+/// Where each of the tests that are still in the running starts in the test file.
+class Layout {
+public:
+    Layout(std::span<const emit::TestText> tests, std::span<const Verdict> verdicts) {
+        unsigned line = emit::firstTestLine();
+        for (std::size_t index = 0; index < tests.size(); ++index) {
+            if (verdicts[index].rejection.empty()) {
+                starts[line] = index;
+                included.push_back(tests[index]);
+                line += std::ranges::count(tests[index].text, '\n') + 1;
+            }
+        }
+    }
+
+    /// Marks the tests that a compiler's errors lie in. Returns whether there was one.
+    bool blame(std::string_view errors, const std::string& file,
+               std::span<Verdict> verdicts) const {
+        bool found = false;
+        std::string_view error;
+        for (const std::string_view line : split(errors, '\n')) {
+            const auto at = line.find("error: ");
+            error = at != std::string_view::npos ? line.substr(at + 7) : error;
+            const auto after =
+                starts.upper_bound(line.starts_with(file) ? lineAfter(line, file) : 0);
+            if (!error.empty() && after != starts.begin() &&
+                (at != std::string_view::npos ||
+                 line.find("in expansion of") != std::string_view::npos)) {
+                verdicts[std::prev(after)->second].rejection =
+                    "does not compile: " + std::string(error);
+                found = true;
+            }
+        }
+        return found;
+    }
+
+    std::map<unsigned, std::size_t> starts;
+    std::vector<emit::TestText> included;
+};
+
+void add(Verdict& verdict, const Verdict& more, unsigned start, std::size_t lines) {
+    for (FailedCheck check : more.failedChecks) {
+        check.line -= start;
+        if (check.line < lines) {
+            verdict.failedChecks.push_back(std::move(check));
+        } else {
+            verdict.rejection = check.message;
+        }
+    }
+    if (!more.rejection.empty() && verdict.fault == FaultKind::None) {
+        verdict.rejection = more.rejection;
+        verdict.fault = more.fault;
+        verdict.faultLine = more.faultLine;
+    }
+}
+
+} // namespace
+
+Replayer::Replayer(fs::path folder, emit::SuiteUnit unit, const Program& program,
+                   std::string helpers, unsigned jobs)
+    : folder_(std::move(folder)), unit_(std::move(unit)), program_(program),
+      helpers_(std::move(helpers)), jobs_(jobs) {
+    const std::string text = readFile(unit_.source.path);
+    writeFile(folder_ / "moved.c", "\n" + text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    writeFile(
+        folder_ / "moved.rsp",
+        fmt::format("-Xclang -remap-file -Xclang \"{};moved.c\" -fmacro-prefix-map=../=moved/",
+                    emit::pathFrom(folder_, unit_.source.path)));
+}
+
+std::vector<Replayer::Build> Replayer::builds() const {
+    const std::string clang =
+        "-fuse-ld=lld -Wl,--threads=1 -fvisibility=hidden -gline-tables-only ";
+    const std::string undefined =
+        "undefined -fno-sanitize=shift-base,function -fno-sanitize-recover=all";
+    // ASan cannot run beside the register hooks. MSan cannot either, nor in 32 bits: there the
+    // builds fill unset variables with different bytes, and checks of them disagree.
+    const bool hasMsan = !unit_.usesRegisters && !unit_.source.build.is32Bit;
+    return {{"checked", clangProgram,
+             clang + "-ftrivial-auto-var-init=pattern -fsanitize=" +
+                 (unit_.usesRegisters ? "" : "address,") + undefined},
+            {"moved", clangProgram,
+             clang + "@moved.rsp " +
+                 (hasMsan ? "-fsanitize=memory -fno-sanitize-memory-param-retval"
+                          : "-ftrivial-auto-var-init=zero")},
+            {"plain", "gcc", "-pipe"}};
+}
+
+bool Replayer::replayOnce(std::span<const emit::TestText> tests, std::span<Verdict> verdicts) {
+    const Layout layout(tests, verdicts);
+    emit::Files files = emit::commonFiles(folder_, std::span(&unit_, 1));
+    files.merge(emit::unitFiles(folder_, unit_, program_, helpers_, layout.included, {}));
+    for (const auto& [name, text] : files) {
+        if (std::exchange(written_[name], text) != text) {
+            writeFile(folder_ / name, text);
+        }
+    }
+    const std::vector<Build> all = builds();
+    std::vector<CommandResult> results(all.size());
+    const auto runTests = [&](const Build& build, const std::string& options,
+                              const std::string& test) {
+        return run({.words = {"sh", "-c", R"(exec "$0" -v $1 2>&1)",
+                              folder_ / build.name / ("test_" + unit_.stem), test},
+                    .directory = folder_,
+                    .environment = {"ASAN_OPTIONS=detect_leaks=0:" + options,
+                                    "MSAN_OPTIONS=" + options, "UBSAN_OPTIONS=" + options}})
+            .output;
+    };
+    forEachInParallel(all.size(), jobs_, [&](std::size_t index, unsigned /*lane*/) {
+        const Build& build = all[index];
+        results[index] =
+            run({.words = {"make", "-s", "all", "BUILD=" + build.name, "CC=" + build.compiler,
+                           "EXTRA_CFLAGS=" + build.flags +
+                               (build.compiler == "gcc" ? "" : " -ferror-limit=0")},
+                 .directory = folder_,
+                 .environment = {"MAKEFLAGS=", "LC_ALL=C",
+                                 fmt::format("SOURCE_DATE_EPOCH={}", 100'000'001 * index)}});
+        results[index].output =
+            results[index].status == 0 ? runTests(build, "symbolize=0", "") : "";
+    });
+    bool isBuilt = true;
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        isBuilt = isBuilt && results[index].status == 0;
+        if (results[index].status != 0 &&
+            !layout.blame(results[index].errors, "test_" + unit_.stem + ".c", verdicts)) {
+            constexpr std::size_t shown = 1200;
+            throw InputError({displayName(unit_.source.path)},
+                             fmt::format("its tests do not build with {}:\n{}", all[index].compiler,
+                                         results[index].errors.substr(0, shown)),
+                             "Jackdaw checks every test with both gcc and clang, so the file must "
+                             "build with both");
+        }
+    }
+    const std::string unitName = unit_.source.path.filename();
+    // Finding a report's line takes a symbolizer, which is slow to start.
+    int lookups = 3;
+    for (std::size_t index = 0; isBuilt && index < all.size(); ++index) {
+        std::map<std::string, Verdict> logged = readRunLog(results[index].output, unitName);
+        for (const auto& [start, test] : layout.starts) {
+            const std::string& name = tests[test].name;
+            Verdict verdict =
+                logged.contains(name) ? logged[name] : Verdict{.rejection = "did not run"};
+            if (verdict.fault != FaultKind::None && verdict.faultLine == 0 && lookups-- > 0) {
+                const std::uint32_t line =
+                    readRunLog(runTests(all[index], "symbolize=1", name), unitName)[name].faultLine;
+                verdict.faultLine = line - (line > 0 && all[index].name == "moved" ? 1 : 0);
+            }
+            add(verdicts[test], verdict, start, std::ranges::count(tests[test].text, '\n'));
+        }
+    }
+    return isBuilt;
+}
+
+std::vector<Verdict> Replayer::replay(std::span<const emit::TestText> tests, bool usesRegisters) {
+    unit_.usesRegisters = usesRegisters;
+    std::vector<Verdict> verdicts(tests.size());
+    while (!replayOnce(tests, verdicts)) {
+    }
+    return verdicts;
+}
+
+bool dropFailedChecks(TestCase& test, const emit::TestText& text, const Verdict& verdict) {
+    if (!verdict.rejection.empty()) {
+        return false;
+    }
+    std::vector<bool> isDropped(test.checks.size());
+    for (const FailedCheck& failed : verdict.failedChecks) {
+        const std::uint32_t index = text.checkOfLine[failed.line];
+        if (index == emit::unchangedLine) {
+            test.unchanged.clear();
+        } else if (index != none && failed.argument != 0) {
+            test.checks[index].values[failed.argument - 1] = {};
+        } else if (index != none && failed.message.starts_with("the value written")) {
+            test.checks[index].values[0] = {};
+        } else if (index == none || test.checks[index].isEvent() ||
+                   test.checks[index].kind == Check::Kind::EventsLeft) {
+            return false; // It took another way than in the search, so its coverage is unknown.
+        } else {
+            isDropped[index] = true;
+        }
+    }
+    const Check* first = test.checks.data();
+    std::erase_if(test.checks, [&](const Check& check) { return isDropped[&check - first]; });
+    return !test.checks.empty() || test.ending != Ending::Returned || verdict.failedChecks.empty();
+}
+
+} // namespace jackdaw::verify

@@ -1,0 +1,22 @@
+# The worker loads a unit built for the user's target, so it exists for both word sizes. It needs
+# only libstdc++, and is built from the sources of the folders that it uses.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../search/*.cpp ../model/*.cpp)
+
+add_library(jackdaw_worker_headers INTERFACE)
+jackdaw_expose_headers(jackdaw_worker_headers INTERFACE worker)
+
+function(jackdaw_worker target)
+  add_executable(${target} ${sources})
+  foreach(name IN ITEMS support model search runtime worker)
+    target_include_directories(${target} PRIVATE "${PROJECT_BINARY_DIR}/include/${name}")
+  endforeach()
+  target_compile_options(${target} PRIVATE ${ARGN})
+  target_link_options(${target} PRIVATE ${ARGN} -static-libstdc++ -static-libgcc -Wl,-z,now
+    "-Wl,--export-dynamic-symbol=jackdaw_*" "-Wl,--export-dynamic-symbol=__ubsan_*")
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endfunction()
+
+jackdaw_worker(jackdaw-worker -flto=thin)
+target_link_options(jackdaw-worker PRIVATE "-Wl,--thinlto-cache-dir=${CMAKE_CURRENT_BINARY_DIR}/lto")
+jackdaw_worker(jackdaw-worker32 -m32 -msse2 -mfpmath=sse -idirafter/usr/include/x86_64-linux-gnu)
+set_target_properties(jackdaw-worker32 PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)

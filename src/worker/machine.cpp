@@ -1,0 +1,328 @@
+#include "worker/machine.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <utility>
+
+#include "worker/observer.hpp"
+#include "worker/tracer.hpp"
+
+namespace jackdaw::worker {
+
+Machine* machine = nullptr;
+
+namespace {
+
+/// The unit has a stack of its own at a fixed address, with nothing of ours to overwrite.
+[[gnu::noinline, noreturn]] void runOnUnitStack(void (*body)()) {
+    constexpr Address top = stackArea.end() - 256;
+#ifdef __x86_64__
+    asm volatile("mov %0, %%rsp; call *%1" : : "r"(top), "r"(body) : "memory");
+#else
+    asm volatile("mov %0, %%esp; call *%1" : : "r"(top), "r"(body) : "memory");
+#endif
+    __builtin_unreachable();
+}
+
+const Program& afterMapping(const Program& unit) {
+    mapMemory();
+    return unit;
+}
+
+bool keepsTo(const Rules& rules, const Types& types, const std::vector<Field>& parameters,
+             Address arguments) {
+    const auto leafFor = [&](std::uint32_t index) { return leafOf(types, parameters[index], 0); };
+    return std::ranges::all_of(
+               rules.nonNull,
+               [&](std::uint32_t index) { return loadLeaf(at(arguments), leafFor(index)) != 0; }) &&
+           std::ranges::all_of(rules.ranges, [&](const Range& range) {
+               const Leaf leaf = leafFor(range.parameter);
+               const std::uint64_t bits = loadLeaf(at(arguments), leaf);
+               return clamped(types, leaf, bits, range) == bits;
+           });
+}
+
+} // namespace
+
+Machine::Machine(const Program& unit, const std::string& library)
+    : Evaluator(afterMapping(unit)), image(unit, library), outside(*this),
+      watched_(unit.conditions.size()), tracked_(unit.siteOfMutant.size()),
+      trackedAtSite_(unit.siteOfMutant.size()), infectedIn_(unit.siteOfMutant.size()) {
+    machine = this;
+    hits = {at(JACKDAW_HITS), (unit.edgeCount() + 31) / 32 * 32};
+    *at<std::uint32_t>(JACKDAW_MUTANT) = none;
+    for (std::uint32_t condition = 0; condition < unit.conditions.size(); ++condition) {
+        watch(condition, false);
+    }
+    catchSignals();
+}
+
+const search::Run& Machine::run(const Input& input) {
+    prepare(input);
+    if (run_.ending == Ending::Returned && sigsetjmp(escape_, 0) == 0) {
+        isRunning = true;
+        runOnUnitStack([] { machine->callAll(); });
+    }
+    locals.dropTo(0);
+    run_.fuel = fuelLimit - static_cast<std::uint32_t>(std::max(fuelLeft(), 0));
+    ++executions;
+    work += 12 + run_.fuel + input.cells.size() + 2 * input.objects.size() +
+            (hits.size() + image.data().size / 2) / 128;
+    return run_;
+}
+
+const search::Run& Machine::trace(Input& input, search::Trace& trace) {
+    Tracer recorder(*this, input, trace);
+    std::memset(at(JACKDAW_WATCHED), 1, watched_.size());
+    tracer = &recorder;
+    run(input);
+    tracer = nullptr;
+    std::ranges::copy(watched_, at(JACKDAW_WATCHED));
+    if (focusCondition_ != none) {
+        at(JACKDAW_WATCHED)[focusCondition_] = 1;
+    }
+    recorder.finish();
+    return run_;
+}
+
+const search::Run& Machine::runMutant(const Input& input, std::uint32_t mutant) {
+    std::uint8_t& site = at(JACKDAW_MUTANT_SITES)[program.siteOfMutant[mutant]];
+    const std::uint8_t before = std::exchange(site, 1);
+    *at<std::uint32_t>(JACKDAW_MUTANT) = mutant;
+    run(input);
+    *at<std::uint32_t>(JACKDAW_MUTANT) = none;
+    site = before;
+    return run_;
+}
+
+void Machine::watch(std::uint32_t condition, bool isWatched) {
+    isWatched = isWatched || program.conditions[condition].ordersPointers();
+    watched_[condition] = isWatched ? 1 : 0;
+    at(JACKDAW_WATCHED)[condition] = isWatched || condition == focusCondition_ ? 1 : 0;
+}
+
+void Machine::track(std::uint32_t mutant, bool isTracked) {
+    if ((tracked_[mutant] != 0) != isTracked) {
+        const std::uint32_t site = program.siteOfMutant[mutant];
+        tracked_[mutant] = isTracked ? 1 : 0;
+        trackedAtSite_[site] += isTracked ? 1 : -1;
+        at(JACKDAW_MUTANT_SITES)[site] = trackedAtSite_[site] != 0 ? 1 : 0;
+    }
+}
+
+void Machine::focusOn(search::Focus focus) {
+    const std::uint32_t before = focusCondition_;
+    focus_ = focus;
+    focusCondition_ =
+        focus.feature < program.edgeCount() ? program.conditionOfEdge[focus.feature] : none;
+    for (const std::uint32_t condition : {before, focusCondition_}) {
+        if (condition != none) {
+            watch(condition, watched_[condition] != 0);
+        }
+    }
+}
+
+void Machine::prepare(const Input& input) {
+    input_ = &input;
+    run_.ending = Ending::Returned;
+    run_.fault = {};
+    run_.focus = {};
+    run_.approaches.clear();
+    run_.infected.clear();
+    occurrences_ = allocations = variadicArguments = 0;
+    usesResults_ = false;
+    fuelLeft() = static_cast<std::int32_t>(fuelLimit);
+    *at<std::uint32_t>(JACKDAW_SITE) = none;
+    *at(JACKDAW_INEXACT) = 0;
+    std::memset(at(JACKDAW_HITS), 0, hits.size());
+    image.restoreData();
+    heap.clear();
+    outside.clear();
+    for (auto index = static_cast<std::uint32_t>(input.objects.size()); index < placedCount_;
+         ++index) {
+        shadeAs({objectAddress(index), std::exchange(objects_[index].shadedSize, 0)}, 0);
+    }
+    placedCount_ = static_cast<std::uint32_t>(input.objects.size());
+    for (std::uint32_t index = 0; index < placedCount_; ++index) {
+        place(index);
+    }
+    for (const Cell& cell : input.cells) {
+        store(cell);
+    }
+    if (tracer != nullptr) {
+        tracer->start();
+    }
+}
+
+void Machine::place(std::uint32_t index) {
+    const Object& object = input_->objects[index];
+    Placed& placed = objects_[index];
+    const Region region = object.role == Role::Global
+                              ? image.variable(object.key)
+                              : Region{objectAddress(index), sizeOf(program.types, object)};
+    if (object.role != Role::Global &&
+        (region.size > maxObjectSize || object.count > maxObjectSize)) {
+        run_.ending = Ending::Abandoned;
+        placed.size = 0;
+        return;
+    }
+    addresses_[index] = region.begin;
+    placed.size = region.size;
+    placed.isFreed = false;
+    const std::uint32_t shaded = object.role == Role::Memory ? region.size : 0;
+    if (shaded != placed.shadedSize || placed.isStale) {
+        shadeAs({objectAddress(index), placed.shadedSize}, 0);
+        shadeAs({objectAddress(index), shaded}, shade::plain);
+        placed.shadedSize = shaded;
+        placed.isStale = false;
+    }
+    if (object.role != Role::Global) {
+        std::memset(at(region.begin), 0, region.size);
+        work += region.size / 128;
+    }
+    if (object.role >= Role::Results) {
+        outside.script(index, object);
+    }
+}
+
+void Machine::store(const Cell& cell) {
+    const Leaf& leaf = cell.leaf;
+    Placed& placed = objects_[cell.object];
+    const Object& object = input_->objects[cell.object];
+    const Address base = addresses_[cell.object];
+    if (leaf.offset + leaf.size > placed.size) {
+        // A cell switches a stub's write on, up to the end of its element.
+        const std::uint32_t stride = strideOf(program.types, object);
+        const std::uint32_t end = (leaf.offset + leaf.size + stride - 1) / stride * stride;
+        if (object.role != Role::Writes || end > maxObjectSize) {
+            return;
+        }
+        std::memset(at(base + placed.size), 0, end - placed.size);
+        placed.size = end;
+    }
+    if (object.role >= Role::Register) {
+        outside.activate(cell.object);
+    }
+    usesResults_ = usesResults_ || cell.pointer().to == Pointer::To::Result;
+    const std::uint64_t bits = cell.isPointer ? addressFor(cell.pointer()) : cell.bits;
+    if (leaf.bitWidth == 0 && leaf.size == 4) {
+        std::memcpy(at(base + leaf.offset), &bits, 4);
+    } else if (leaf.bitWidth == 0 && leaf.size == 8) {
+        std::memcpy(at(base + leaf.offset), &bits, 8);
+    } else if (leaf.bitWidth == 0 && leaf.size == 1) {
+        *at(base + leaf.offset) = static_cast<std::uint8_t>(bits);
+    } else {
+        storeLeaf(at(base), leaf, bits);
+    }
+}
+
+Address Machine::addressFor(const Pointer& pointer) const {
+    if (pointer.to == Pointer::To::Object) {
+        return addresses_[pointer.index] + std::min(pointer.offset, objects_[pointer.index].size);
+    }
+    return pointer.to == Pointer::To::Function ? image.functionAddress(pointer.index) : 0;
+}
+
+void Machine::callAll() {
+    errno = 0;
+    const std::vector<Call>& calls = input_->calls;
+    for (std::size_t index = 0; index < calls.size(); ++index) {
+        const Call call = calls[index];
+        for (std::size_t i = 0; usesResults_ && i < input_->cells.size(); ++i) {
+            const Cell& cell = input_->cells[i];
+            if (cell.object == call.arguments && cell.isPointer) {
+                const Pointer pointer = cell.pointer();
+                *at<Address>(addresses_[cell.object] + cell.leaf.offset) =
+                    pointer.to == Pointer::To::Result && pointer.index < index
+                        ? *at<Address>(resultOf(pointer.index))
+                        : addressFor(pointer);
+            }
+        }
+        if (tracer != nullptr) {
+            tracer->readArguments(call);
+        }
+        for (std::uint32_t repeat = 1; repeat <= call.repeats; ++repeat) {
+            isLastCall_ = index + 1 == calls.size() && repeat == call.repeats;
+            callOnce(index);
+        }
+    }
+    leave(Ending::Returned);
+}
+
+void Machine::callOnce(std::size_t index) {
+    const Call call = input_->calls[index];
+    const Function& function = program.functions[call.function];
+    const Rules& rules = function.rules;
+    const Address arguments = addresses_[call.arguments];
+    const Address verdict = resultOf(maxCalls);
+    if (!rules.ranges.empty() || !rules.nonNull.empty()) {
+        if (!keepsTo(rules, program.types, program.argumentsOf(call.function), arguments)) {
+            leave(Ending::Abandoned);
+        }
+    }
+    if (rules.assume != none) {
+        image.call(rules.assume, arguments, verdict);
+        if (*at<int>(verdict) == 0) {
+            reject();
+        }
+    }
+    if (isLastCall_) {
+        outside.startTarget();
+    }
+    if (isLastCall_ && observer != nullptr) {
+        observer->beforeTarget();
+    }
+    currentFunction = call.function;
+    variadicTaken = 0;
+    image.call(call.function, arguments, resultOf(index));
+    outside.finishWrite();
+    for (std::uint32_t i = 0; i < rules.ensures.size(); ++i) {
+        const Address withResult = resultOf(maxCalls + 1);
+        std::memcpy(at(withResult), at(arguments), objects_[call.arguments].size);
+        if (const std::uint32_t size = program.types[function.signature.result].size; size != 0) {
+            std::memcpy(at(withResult + program.argumentsOf(rules.ensures[i]).back().offset),
+                        at(resultOf(index)), size);
+        }
+        image.call(rules.ensures[i], withResult, verdict);
+        if (*at<int>(verdict) == 0) {
+            fail({FaultKind::BrokenEnsure, call.function, function.line, none, i});
+        }
+    }
+}
+
+/// Only the way through the `assume` counts, as a guide to inputs that keep it.
+void Machine::reject() {
+    for (const Condition& condition : program.conditions) {
+        if (program.functions[condition.function].origin == Origin::Unit) {
+            std::memset(at(JACKDAW_HITS + condition.firstEdge), 0, condition.edgeCount);
+        }
+    }
+    leave(Ending::Rejected);
+}
+
+void Machine::leave(Ending ending) {
+    errnoAfter = errno;
+    isRunning = false;
+    run_.ending = passes(ending) && !isLastCall_ ? Ending::Abandoned : ending;
+    siglongjmp(escape_, 1);
+}
+
+void Machine::forgetShading() {
+    for (std::uint32_t index = 0; index < placedCount_; ++index) {
+        objects_[index].isStale = true;
+    }
+}
+
+Region Machine::regionOf(std::uint32_t object) const {
+    return object < placedCount_ ? Region{addresses_[object], objects_[object].size} : Region{};
+}
+
+std::uint32_t Machine::objectAt(Address address) const {
+    const auto index = static_cast<std::uint32_t>((address - objectArea.begin) / objectStride);
+    return objectArea.holds(address) && index < placedCount_ &&
+                   input_->objects[index].role == Role::Memory
+               ? index
+               : none;
+}
+
+} // namespace jackdaw::worker

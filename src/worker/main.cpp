@@ -1,0 +1,87 @@
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+
+#include "search/task.hpp"
+#include "support/wire.hpp"
+#include "worker/machine.hpp"
+#include "worker/protocol.hpp"
+
+namespace jackdaw::worker {
+namespace {
+
+/// Where a task leaves its result, so that its process needs no descriptor at all.
+struct Mailbox {
+    std::uint32_t size;
+    std::array<char, 128U << 20U> bytes;
+};
+
+void enterSandbox(std::string& filter) {
+    // Fuel bounds every probed loop. This ends one in the C library, or in assembly.
+    constexpr itimerval watchdog{{}, {20, 0}};
+    setitimer(ITIMER_PROF, &watchdog, nullptr);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const sock_fprog program{static_cast<unsigned short>(filter.size() / sizeof(sock_filter)),
+                             reinterpret_cast<sock_filter*>(filter.data())};
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0) {
+        std::perror("jackdaw: cannot enter the seccomp sandbox");
+        _exit(1);
+    }
+}
+
+/// A fresh fork for each task, so that no result depends on the tasks before it.
+std::string_view performApart(const std::string& task, Setup& setup, Machine& machine,
+                              Mailbox& mailbox) {
+    mailbox.size = 0;
+    const pid_t child = fork();
+    if (child == 0) {
+        enterSandbox(setup.filter);
+        const std::string result =
+            wire::encode(search::perform(wire::decode<search::Task>(task), machine));
+        if (result.size() <= mailbox.bytes.size()) {
+            mailbox.size = result.copy(mailbox.bytes.data(), result.size());
+        }
+        _exit(0);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    return {mailbox.bytes.data(), status == 0 ? mailbox.size : 0};
+}
+
+int serve() {
+    const rlimit noCore{};
+    setrlimit(RLIMIT_CORE, &noCore);
+    auto setup = wire::decode<Setup>(receiveMessage(channel).value_or(""));
+    Machine machine(setup.program, setup.library);
+    void* shared = mmap(nullptr, sizeof(Mailbox), PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    const std::string crashed = wire::encode(search::TaskResult{.crashed = true});
+    while (const auto task = receiveMessage(channel)) {
+        const std::string_view result =
+            performApart(*task, setup, machine, *static_cast<Mailbox*>(shared));
+        sendMessage(channel, result.empty() ? crashed : result);
+    }
+    return 0;
+}
+
+} // namespace
+} // namespace jackdaw::worker
+
+int main() {
+    try {
+        _exit(jackdaw::worker::serve());
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "jackdaw-worker: %s\n", error.what());
+        return 1;
+    }
+}

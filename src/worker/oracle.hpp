@@ -1,0 +1,71 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "worker/naming.hpp"
+#include "worker/observer.hpp"
+
+namespace jackdaw::worker {
+
+/// A check that holds for a run, and why it might be worth stating.
+struct Fact {
+    enum class Weight : std::uint8_t { Changed, Rewritten, Untouched };
+    Check check;
+    Weight weight = Weight::Changed;
+    Address bytesAt = 0; ///< For the contents of an array that outlives the call.
+};
+
+/// Lists all that a test could assert of one run.
+class Oracle final : public Observer {
+public:
+    explicit Oracle(Machine& owner);
+
+    void beforeTarget() override;
+    void called(std::uint32_t function, const Address* arguments, std::string_view text) override;
+    void wrote(Address named, Region bytes, TypeId type) override;
+
+    /// After a run that passed: its result, then its memory, then its events.
+    std::vector<Fact> facts();
+
+    /// The input's objects that the target neither changed nor freed.
+    [[nodiscard]] std::vector<std::uint32_t> unchangedObjects() const;
+
+private:
+    struct Pending {
+        Access pointer;
+        TypeId element;
+        Region region;
+    };
+    struct Snapshot {
+        Region region;
+        std::string bytes;
+    };
+
+    [[nodiscard]] Fact::Weight weigh(Region bytes) const;
+    void add(Access access, Value value, Fact::Weight weight, Address bytesAt = 0);
+    void visit(const Access& access, TypeId id, Address address, Address end);
+    void visitField(const Access& access, const Field& field, Address address, Address end);
+    void visitLeaf(const Access& access, Address base, const Leaf& leaf);
+    void visitArray(const Access& access, TypeId element, Region region);
+    void visitBytes(const Access& access, TypeId element, Region region);
+    void visitArgument(std::uint32_t function, std::uint32_t index, const Address* arguments);
+    [[nodiscard]] const Field& activeMember(const Type& type, Address address) const;
+    bool follow(const Access& access, const Type& pointer, Address address);
+    void visitRoots();
+
+    Machine& machine_;
+    const Program& program_;
+    const Types& types_;
+    Naming naming_;
+    std::vector<Snapshot> before_;
+    std::vector<Fact> facts_;
+    std::deque<Pending> pending_;
+    std::uint32_t events_ = 0;
+    std::uint32_t blocksBefore_ = 0;
+    std::uint32_t untouched_ = 0;
+    bool isInTarget_ = false;
+    bool isInEvent_ = false;
+};
+
+} // namespace jackdaw::worker

@@ -1,0 +1,238 @@
+#include "worker/outside.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cerrno>
+#include <utility>
+
+#include "worker/machine.hpp"
+#include "worker/observer.hpp"
+#include "worker/text.hpp"
+#include "worker/tracer.hpp"
+
+namespace jackdaw::worker {
+namespace {
+
+/// The test support records this many calls and writes.
+constexpr std::uint32_t mostEvents = 1024;
+constexpr Address pageSize = 4096;
+
+bool isNearAFixedAddress(const Program& program, Address address) {
+    return std::ranges::any_of(program.fixedAddresses, [&](Address fixed) {
+        return Region{fixed, registerReach}.holds(address);
+    });
+}
+
+} // namespace
+
+Outside::Outside(Machine& owner) : machine_(owner), stubs_(owner.program.functions.size()) {}
+
+void Outside::clear() {
+    if (!std::exchange(isUsed_, false)) {
+        return;
+    }
+    for (const std::uint32_t function : touched_) {
+        stubs_[function] = {};
+        at(JACKDAW_DIVERTED)[function] = 0;
+    }
+    for (const Region region : dirty_) {
+        std::memset(at(region.begin), 0, region.size);
+    }
+    touched_.clear();
+    writes_.clear();
+    ports_.clear();
+    pages_.clear();
+    dirty_.clear();
+    pendingWrite_ = {};
+    steps_ = events_ = rounds_ = 0;
+    usedRegisters_ = false;
+}
+
+Outside::Stub& Outside::stubFor(std::uint32_t function) {
+    Stub& stub = stubs_[function];
+    if (stub.calls == 0) {
+        touched_.push_back(function);
+    }
+    return stub;
+}
+
+Outside::Port& Outside::portAt(Address address) {
+    const auto port = std::ranges::find(ports_, address, &Port::address);
+    return port != ports_.end() ? *port : ports_.emplace_back(Port{address});
+}
+
+void Outside::script(std::uint32_t index, const Object& object) {
+    isUsed_ = true;
+    if (object.role == Role::Results) {
+        stubFor(object.key).results = index;
+        at(JACKDAW_DIVERTED)[object.key] = 1;
+    } else if (object.role == Role::Errors) {
+        stubFor(object.key).errors = index;
+    } else if (object.role == Role::Writes) {
+        writes_.push_back(index);
+    }
+}
+
+void Outside::activate(std::uint32_t index) {
+    const Object& object = machine_.input().objects[index];
+    portAt(object.role == Role::Register
+               ? object.key
+               : machine_.regionOf(object.key >> 24U).begin + (object.key & 0xFFFFFFU))
+        .script = index;
+}
+
+void Outside::step() {
+    isUsed_ = true;
+    finishWrite();
+    if (rounds_ > machine_.input().rounds) {
+        machine_.leave(Ending::Left);
+    }
+    ++steps_;
+    machine_.spend(4);
+}
+
+void Outside::startRound() {
+    isUsed_ = true;
+    constexpr std::uint32_t quietRounds = 300;
+    if (++rounds_ > machine_.input().rounds + quietRounds) {
+        finishWrite();
+        machine_.leave(Ending::Spins);
+    }
+    machine_.spend(1);
+}
+
+Address Outside::elementOf(std::uint32_t script, std::uint32_t index) {
+    if (script == none) {
+        return Machine::resultOf(maxCalls + 2); // Zeros.
+    }
+    const Object& object = machine_.input().objects[script];
+    return machine_.regionOf(script).begin +
+           std::min(index, object.count - 1) * machine_.program.types[object.type].size;
+}
+
+Address Outside::callStub(std::uint32_t function, const Address* arguments, va_list* rest) {
+    step();
+    if (++events_ > mostEvents) {
+        machine_.leave(Ending::Abandoned);
+    }
+    const Signature& signature = machine_.program.functions[function].signature;
+    const int errorBefore = errno;
+    const std::string_view text =
+        signature.takesFormat
+            ? formatted(*at<const char*>(arguments[signature.parameters - 1]), *rest)
+            : "";
+    if (machine_.observer != nullptr) {
+        machine_.observer->called(function, arguments, text);
+    }
+    if (signature.noReturn) {
+        machine_.leave(Ending::NoReturn);
+    }
+    Stub& stub = stubFor(function);
+    const std::uint32_t call = stub.calls++;
+    storeWrites(function, call, arguments);
+    const Address result = elementOf(stub.results, call);
+    const int error = *at<int>(elementOf(stub.errors, call));
+    if (machine_.tracer != nullptr) {
+        machine_.tracer->calledStub(function, call, arguments, result, error);
+    }
+    errno = error != 0 ? error : errorBefore;
+    return result;
+}
+
+void Outside::storeWrites(std::uint32_t function, std::uint32_t call, const Address* arguments) {
+    for (const std::uint32_t index : writes_) {
+        const Object& object = machine_.input().objects[index];
+        const Region bytes = machine_.regionOf(index);
+        if (object.key != function || object.call != call || bytes.size == 0) {
+            continue;
+        }
+        // A real callee would not write past its buffer, so that is no fault of the unit.
+        const Address to = *at<Address>(arguments[object.parameter]);
+        if (validExtent(to, bytes.size) < bytes.size || (shadowOf(to) & shade::constant) != 0) {
+            machine_.leave(Ending::Abandoned);
+        }
+        machine_.access(to, {to, bytes.size}, JACKDAW_WRITE, false, none);
+        std::memcpy(at(to), at(bytes.begin), bytes.size);
+    }
+}
+
+Address Outside::translate(Address address) {
+    const auto page = static_cast<std::uint32_t>(address & -pageSize);
+    const auto index = static_cast<Address>(std::ranges::find(pages_, page) - pages_.begin());
+    if (index == pages_.size()) {
+        if ((index + 2) * pageSize > deviceArea.size) {
+            machine_.leave(Ending::Abandoned);
+        }
+        pages_.push_back(page);
+    }
+    return deviceArea.begin + index * pageSize + address % pageSize;
+}
+
+Address Outside::accessDevice(Address base, Region bytes, unsigned mode, std::uint32_t site) {
+    const Program& program = machine_.program;
+    const bool isFixed = !allMemory.holds(bytes.begin) && bytes.size <= pageSize &&
+                         isNearAFixedAddress(program, bytes.begin);
+    if (!isFixed) {
+        machine_.access(base, bytes, mode & JACKDAW_READ, true, site);
+    }
+    isUsed_ = true;
+    finishWrite();
+    machine_.spend(1);
+    const bool isRegister = isFixed || portAt(bytes.begin).script != none;
+    for (int accesses = std::popcount(mode); isRegister && accesses > 0; --accesses) {
+        step();
+    }
+    const Region real{isFixed ? translate(bytes.begin) : bytes.begin, bytes.size};
+    const TypeId accessed = site != none ? program.sites[site].accessed : voidType;
+    // Compilers reach a bit-field through different widths, so its register is the whole word.
+    const Address slack = accessed == voidType && isFixed ? bytes.begin % 4 : 0;
+    const Region whole{real.begin - slack, accessed == voidType && isFixed ? 4 : real.size};
+    if (isFixed) {
+        usedRegisters_ = true;
+        if (dirty_.empty() || dirty_.back().begin != whole.begin ||
+            dirty_.back().size < whole.size) {
+            dirty_.push_back({whole.begin, std::max(whole.size, real.size + slack)});
+        }
+    }
+    if ((mode & JACKDAW_READ) != 0 && whole.size <= 8) {
+        playRead(bytes.begin - slack, whole, site);
+    }
+    if ((mode & JACKDAW_WRITE) != 0) {
+        if (!isFixed) {
+            machine_.access(base, bytes, JACKDAW_WRITE, true, site);
+        }
+        if ((isFixed || machine_.objectAt(bytes.begin) != none) && whole.size <= 8) {
+            usedRegisters_ = true;
+            pendingWrite_ = whole;
+            pendingName_ = bytes.begin - slack;
+            pendingType_ = accessed;
+        }
+    }
+    return real.begin;
+}
+
+void Outside::playRead(Address named, Region real, std::uint32_t site) {
+    Port& port = portAt(named);
+    const std::uint32_t read = port.reads++;
+    if (port.script != none) {
+        usedRegisters_ = true;
+        const TypeId type = machine_.input().objects[port.script].type;
+        std::memcpy(at(real.begin), at(elementOf(port.script, read)),
+                    std::min<Address>(real.size, machine_.program.types[type].size));
+    }
+    if (machine_.tracer != nullptr) {
+        machine_.tracer->readDevice(named, real, read, site);
+    }
+}
+
+void Outside::recordWrite() {
+    const Region written = std::exchange(pendingWrite_, {});
+    if (++events_ > mostEvents) {
+        machine_.leave(Ending::Abandoned);
+    }
+    if (machine_.observer != nullptr) {
+        machine_.observer->wrote(pendingName_, written, pendingType_);
+    }
+}
+
+} // namespace jackdaw::worker

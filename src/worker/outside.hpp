@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdarg>
+#include <vector>
+
+#include "model/input.hpp"
+#include "worker/memory.hpp"
+
+namespace jackdaw::worker {
+
+class Machine;
+
+/// All that is not the unit: stubs and registers, as an input's scripts play them.
+class Outside {
+public:
+    explicit Outside(Machine& owner);
+
+    void clear();
+
+    /// Takes one of the input's objects as a script. That of a register also needs a cell.
+    void script(std::uint32_t index, const Object& object);
+    void activate(std::uint32_t index);
+
+    /// `arguments` point to the values. Returns where the result is.
+    Address callStub(std::uint32_t function, const Address* arguments, va_list* rest);
+
+    /// Returns the address that the volatile access is to use.
+    Address accessDevice(Address base, Region bytes, unsigned mode, std::uint32_t site);
+
+    /// A register write is recorded after it has happened, which is before the next step.
+    void finishWrite() {
+        if (pendingWrite_.size != 0) {
+            recordWrite();
+        }
+    }
+
+    void startRound();
+    void startTarget() {
+        steps_ = rounds_ = 0;
+        hadEvents_ = events_ != 0;
+    }
+
+    /// Stub calls and register accesses since `startTarget`.
+    [[nodiscard]] std::uint32_t steps() const { return steps_; }
+    [[nodiscard]] bool hadEventsBeforeTarget() const { return hadEvents_; }
+    [[nodiscard]] bool usedRegisters() const { return usedRegisters_; }
+
+private:
+    struct Stub {
+        std::uint32_t results = none;
+        std::uint32_t errors = none;
+        std::uint32_t calls = 0;
+    };
+    struct Port {
+        Address address = 0;
+        std::uint32_t script = none;
+        std::uint32_t reads = 0;
+    };
+
+    void step();
+    Stub& stubFor(std::uint32_t function);
+    Port& portAt(Address address);
+    Address elementOf(std::uint32_t script, std::uint32_t index);
+    void storeWrites(std::uint32_t function, std::uint32_t call, const Address* arguments);
+    Address translate(Address address);
+    void playRead(Address named, Region real, std::uint32_t site);
+    void recordWrite();
+
+    Machine& machine_;
+    bool isUsed_ = false;
+    std::vector<Stub> stubs_;
+    std::vector<std::uint32_t> touched_;
+    std::vector<std::uint32_t> writes_;
+    std::vector<Port> ports_;
+    std::vector<std::uint32_t> pages_;
+    std::vector<Region> dirty_;
+    Region pendingWrite_;
+    Address pendingName_ = 0;
+    TypeId pendingType_ = 0;
+    std::uint32_t steps_ = 0;
+    std::uint32_t events_ = 0;
+    std::uint32_t rounds_ = 0;
+    bool usedRegisters_ = false;
+    bool hadEvents_ = false;
+};
+
+} // namespace jackdaw::worker

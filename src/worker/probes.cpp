@@ -1,0 +1,86 @@
+// The functions that runtime/probes.h declares, the C library aside.
+
+#include <cstdarg>
+
+#include "worker/machine.hpp"
+
+using namespace jackdaw;
+using namespace jackdaw::worker;
+
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" {
+
+void jackdaw_compared(unsigned condition, unsigned edge, std::uint64_t left, std::uint64_t right) {
+    machine->compared(condition, edge, left, right);
+}
+
+void jackdaw_accessed(Address base, unsigned offset, unsigned size, unsigned mode, unsigned site) {
+    const Program& program = machine->program;
+    const bool isScalar =
+        site == none ? size <= 8 : program.types[program.sites[site].accessed].isScalar();
+    machine->access(base, {base + offset, size}, mode, isScalar, site);
+}
+
+Address jackdaw_device(Address base, unsigned offset, unsigned size, unsigned mode, unsigned site) {
+    return machine->outside.accessDevice(base, {base + offset, size}, mode, site) - offset;
+}
+
+void jackdaw_out_of_fuel(unsigned site) {
+    machine->fail(FaultKind::Hang, site);
+}
+
+void jackdaw_bad_index(unsigned site) {
+    machine->fail(FaultKind::OutOfBounds, site);
+}
+
+void jackdaw_unset(unsigned site) {
+    machine->fail(FaultKind::UnsetRead, site);
+}
+
+void jackdaw_callee(Address function, unsigned site) {
+    *at<std::uint32_t>(JACKDAW_SITE) = site;
+    if (function == 0) {
+        machine->fail(FaultKind::NullPointer, site);
+    }
+}
+
+int jackdaw_round(unsigned /*site*/) {
+    machine->outside.startRound();
+    return 0;
+}
+
+void jackdaw_variadic_argument(unsigned function) {
+    if (function != machine->currentFunction) {
+        return;
+    }
+    const Program& program = machine->program;
+    machine->variadicArguments = std::max(machine->variadicArguments, ++machine->variadicTaken);
+    if (program.functions[function].signature.parameters + machine->variadicTaken >
+        program.argumentsOf(function).size()) {
+        machine->leave(Ending::Abandoned);
+    }
+}
+
+unsigned jackdaw_enter_frame() {
+    return machine->locals.count();
+}
+
+void jackdaw_leave_frame(const unsigned* frame) {
+    machine->outside.finishWrite();
+    machine->locals.dropTo(*frame);
+}
+
+void jackdaw_local(Address address, std::size_t size, unsigned alignment, int isSet) {
+    machine->work += 4 + size / 32;
+    machine->locals.add({address, size}, alignment, isSet != 0);
+}
+
+Address jackdaw_stub(unsigned function, const Address* arguments, va_list* rest) {
+    return machine->outside.callStub(function, arguments, rest);
+}
+
+void jackdaw_infects(unsigned mutant, double distance) {
+    machine->infects(mutant, distance);
+}
+}
+// NOLINTEND(readability-identifier-naming)

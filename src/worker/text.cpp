@@ -1,0 +1,92 @@
+#include "worker/text.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "worker/machine.hpp"
+
+namespace jackdaw::worker {
+namespace {
+
+/// Takes one conversion's arguments. `rest` starts after its percent sign.
+const char* checkConversion(const char* rest, va_list& arguments) {
+    constexpr long widest = 1024;
+    long precision = -1;
+    int longs = 0;
+    for (bool isPrecision = false;; ++rest) {
+        long number = -1;
+        if (*rest == '*') {
+            number = std::labs(va_arg(arguments, int));
+        } else if (*rest >= '0' && *rest <= '9') {
+            char* end = nullptr;
+            number = std::strtol(rest, &end, 10);
+            rest = end - 1;
+        } else if (*rest == '.') {
+            isPrecision = true;
+            number = 0;
+        } else if (*rest == 'l' || *rest == 'z' || *rest == 't') {
+            ++longs;
+        } else if (*rest == 'j' || *rest == 'L') {
+            longs = 2;
+        } else if (*rest == '\0' || std::strchr("-+ #h'", *rest) == nullptr) {
+            break;
+        }
+        if (number > widest) {
+            machine->leave(Ending::Abandoned);
+        }
+        precision = isPrecision && number >= 0 ? number : precision;
+    }
+    if (*rest == 's') {
+        checkedText(va_arg(arguments, Address), static_cast<Address>(precision));
+    } else if (*rest == '\0' || *rest == 'n' || *rest == '$') {
+        machine->leave(Ending::Abandoned);
+    } else if (std::strchr("aAeEfFgG", *rest) != nullptr) {
+        machine->work += 150;
+        longs == 2 ? (void)va_arg(arguments, long double) : (void)va_arg(arguments, double);
+    } else if (*rest != '%' && *rest != 'm') {
+        longs >= 2 ? (void)va_arg(arguments, long long) : (void)va_arg(arguments, long);
+    }
+    return rest + 1;
+}
+
+} // namespace
+
+std::string_view checkedText(Address text, Address limit) {
+    Address length = 0;
+    if (allMemory.holds(text)) {
+        while (length < limit && (shadowOf(text + length) & shade::valid) != 0 &&
+               *at(text + length) != 0) {
+            ++length;
+        }
+    } else if (text >= 0x10000) {
+        length = strnlen(at<char>(text), limit);
+    }
+    if (limit != 0) {
+        machine->access(text, {text, std::min(length + 1, limit)}, JACKDAW_READ, true, none);
+    }
+    return {at<char>(text), length};
+}
+
+std::string_view formatted(const char* format, va_list arguments) {
+    const std::string_view text = checkedText(addressOf(format));
+    // A format from the input would take arguments that nobody passed.
+    if (objectArea.holds(addressOf(format)) && text.find('%') != std::string_view::npos) {
+        machine->leave(Ending::Abandoned);
+    }
+    va_list copy;
+    va_copy(copy, arguments);
+    for (const char* next = std::strchr(format, '%'); next != nullptr;
+         next = std::strchr(next, '%')) {
+        next = checkConversion(next + 1, copy);
+    }
+    va_end(copy);
+    static std::array<char, maxObjectSize> buffer;
+    const int length = std::vsnprintf(buffer.data(), buffer.size(), format, arguments);
+    if (length < 0 || static_cast<std::size_t>(length) >= buffer.size()) {
+        machine->leave(Ending::Abandoned);
+    }
+    machine->work += 30 + length;
+    return {buffer.data(), static_cast<std::size_t>(length)};
+}
+
+} // namespace jackdaw::worker

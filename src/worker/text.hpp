@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdarg>
+#include <string_view>
+
+#include "worker/memory.hpp"
+
+namespace jackdaw::worker {
+
+/// The string at `text`, or its first `limit` bytes, after checking that a run may read it.
+std::string_view checkedText(Address text, Address limit = ~Address{0});
+
+/// What printf would print, after checking the strings that it reads. Holds until the next call.
+std::string_view formatted(const char* format, va_list arguments);
+
+} // namespace jackdaw::worker
