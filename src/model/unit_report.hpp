@@ -25,6 +25,7 @@ struct TestReport {
     std::string text;
     bool setsPrivateState = false;
     std::vector<Feature> features;
+    std::string failure; ///< What it printed when it failed; empty when it passes.
 };
 
 struct FindingReport {
@@ -60,6 +61,7 @@ struct UnitReport {
     std::uint64_t fewestTests = 0; ///< No smaller suite lies among the tests found.
     std::uint64_t executions = 0;
     double searchSeconds = 0;
+    std::vector<std::string> flags; ///< For the compiler.
 };
 
 struct GoalCount {

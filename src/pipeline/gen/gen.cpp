@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "engine/budget.hpp"
+#include "pipeline/gen/report_files.hpp"
 #include "pipeline/gen/summary.hpp"
-#include "report/json_report.hpp"
 #include "report/terminal.hpp"
 #include "suite/describe.hpp"
 #include "support/error.hpp"
@@ -138,7 +138,7 @@ ExitStatus runGen(const Options& options) {
     }
     const fs::path out = fs::weakly_canonical(fs::absolute(options.out));
     files.merge(emit::commonFiles(out, suites));
-    files["report.json"] = report::jsonReport(reports);
+    files.merge(reportFiles(reports, options));
     for (const auto& [name, text] : files) {
         writeFile(out / name, text);
     }

@@ -111,7 +111,8 @@ Outcome summarise(const Unit& unit, const Generated& generated, const Options& o
                                .usesRegisters = generated.usesRegisters,
                                .fewestTests = generated.fewestTests,
                                .executions = generated.executions,
-                               .searchSeconds = generated.searchSeconds},
+                               .searchSeconds = generated.searchSeconds,
+                               .flags = unit.suite.source.build.flags},
                     .suite = unit.suite};
     UnitReport& report = outcome.report;
     outcome.suite.usesRegisters = generated.usesRegisters;
