@@ -149,7 +149,7 @@ bool fails(const Fact& fact, const std::vector<Fact>& others, bool isInexact) {
 void markOptional(std::vector<Fact>& facts) {
     constexpr std::size_t mostChanges = 24;
     constexpr std::size_t fewChecks = 4;
-    constexpr std::size_t mostEvents = 10;
+    constexpr std::size_t mostCalls = 10;
     constexpr std::size_t mostOfAnArgument = 6;
     std::size_t stated = 0;
     std::size_t events = 0;
@@ -158,11 +158,11 @@ void markOptional(std::vector<Fact>& facts) {
         Check& check = fact.check;
         check.isOptional = fact.weight != Fact::Weight::Changed;
         if (check.isEvent()) {
-            check.isOptional = ++events > mostEvents;
+            check.isOptional = ++events > mostCalls;
             ofArgument = 0;
         } else if (check.access.root == Access::Root::Argument) {
             check.isOptional =
-                check.isOptional || events > mostEvents || ++ofArgument > mostOfAnArgument;
+                check.isOptional || events > mostCalls || ++ofArgument > mostOfAnArgument;
         } else if (check.kind == Check::Kind::Equal && !check.isOptional) {
             check.isOptional = ++stated > mostChanges;
         }
