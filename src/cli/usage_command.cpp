@@ -109,13 +109,25 @@ void addUsageCommand(CommandLine& line) {
     command.require_subcommand(1);
 
     addUsageStage(command, "analyze", "Tell what a use is like, or draw the model", *options,
-                  {"text", "json", "csv", "dot", "svg"})
+                  {"text", "json", "csv", "dot", "svg", "toml"})
         .callback([options] { runUsageAnalyze(*options); });
 
     CLI::App& gen = addUsageStage(command, "gen", "Write tests that match the model", *options,
-                                  {"text", "json", "summary"});
+                                  {"text", "json", "c", "summary"});
     addSuiteOptions(gen, *options);
-    gen.callback([options] { runUsageGen(*options); });
+    CLI::App& inC = *gen.add_option_group("For --format c");
+    inC.add_option("-o,--out", options->out, "The suite's folder; jackdaw-usage-tests by default")
+        ->type_name("OUT");
+    inC.add_option("--bindings", options->bindings,
+                   "By default jackdaw.toml, beside the model or here")
+        ->type_name("FILE");
+    inC.add_option("-p,--database", options->database, "compile_commands.json, or its folder")
+        ->type_name("DB");
+    gen.footer("Compiler flags go last, after --, as in: -- -Iinclude -DNDEBUG");
+    gen.callback([&line, options] {
+        options->flags = line.compilerFlags;
+        runUsageGen(*options);
+    });
 
     CLI::App& certify = addUsageStage(command, "certify", "Estimate reliability from test results",
                                       *options, {"text", "json"});

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "pipeline/usage_c.hpp"
 #include "support/error.hpp"
 #include "system/files.hpp"
 #include "system/graphviz.hpp"
@@ -31,6 +32,8 @@ void runUsageAnalyze(const UsageOptions& options) {
     const usage::UsageModel model(readUsageModel(options));
     if (options.format == "csv") {
         fmt::print("{}", usage::modelCsv(model.chain()));
+    } else if (options.format == "toml") {
+        fmt::print("{}", bindingsTemplate(model.chain()));
     } else if (options.format == "dot") {
         fmt::print("{}", usage::modelDot(model));
     } else if (options.format == "svg" && model.drawn().arcs.size() > mostArcsInPicture) {
@@ -46,6 +49,10 @@ void runUsageAnalyze(const UsageOptions& options) {
 }
 
 void runUsageGen(const UsageOptions& options) {
+    if (options.format != "c" && options.out != UsageOptions().out) {
+        throw InputError({}, "-o names the folder for --format c",
+                         "other formats go to standard output");
+    }
     if (options.suite.shifts > 1 && options.suite.sampler != usage::Sampler::Balanced) {
         throw InputError({}, "--shifts is for the sampler balanced",
                          "leave one of the two options out");
@@ -56,7 +63,11 @@ void runUsageGen(const UsageOptions& options) {
     if (!options.plot.empty()) {
         writeFile(options.plot, usage::convergenceSvg(suite));
     }
-    if (options.format == "summary") {
+    if (options.format == "c") {
+        printUsageNotes(writeUsageSuite(model, suite, options));
+        fmt::print("{}Written to {}; run them with make test there\n",
+                   usage::suiteSummary(model, suite), options.out);
+    } else if (options.format == "summary") {
         fmt::print("{}", usage::suiteSummary(model, suite));
     } else {
         (options.format == "json" ? usage::printSuiteJson : usage::printSuiteText)(stdout, model,

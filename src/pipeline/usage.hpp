@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "usage/certify/certificate.hpp"
 #include "usage/read/options.hpp"
@@ -15,6 +16,12 @@ struct UsageOptions {
 
     usage::SuiteOptions suite;
     std::string plot; ///< Where to write the convergence plot, if anywhere.
+
+    // For a suite in C.
+    std::string out = "jackdaw-usage-tests";
+    std::string bindings; ///< Empty: jackdaw.toml beside the model, or else here.
+    std::string database;
+    std::vector<std::string> flags;
 
     std::string results;
     usage::CertifyOptions certify;

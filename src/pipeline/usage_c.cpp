@@ -1,0 +1,231 @@
+#include "pipeline/usage_c.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "emit/step_suite.hpp"
+#include "project/bindings.hpp"
+#include "project/project.hpp"
+#include "support/text.hpp"
+#include "system/files.hpp"
+
+namespace jackdaw {
+namespace {
+
+using BindableNames = std::set<std::string, std::less<>>;
+
+/// What a model offers for binding.
+struct ModelNames {
+    BindableNames stimuli;
+    BindableNames silentSteps; ///< Arcs without a stimulus, which need no binding.
+    BindableNames conditions;
+    BindableNames states;
+};
+
+std::string silentStepName(const usage::Model& chain, const usage::Arc& arc) {
+    return chain.states[arc.from].name + " -> " + chain.states[arc.to].name;
+}
+
+std::vector<std::string> conditionsOf(const usage::Arc& arc) {
+    std::vector<std::string> parts;
+    for (const std::string_view part : split(arc.condition, ';')) {
+        if (!trimmed(part).empty()) {
+            parts.emplace_back(trimmed(part));
+        }
+    }
+    return parts;
+}
+
+ModelNames namesOf(const usage::Model& chain) {
+    ModelNames names;
+    for (const usage::Arc& arc : chain.arcs) {
+        if (arc.stimulus.empty()) {
+            names.silentSteps.insert(silentStepName(chain, arc));
+        } else {
+            names.stimuli.insert(arc.stimulus);
+        }
+        for (std::string& condition : conditionsOf(arc)) {
+            names.conditions.insert(std::move(condition));
+        }
+    }
+    for (const usage::State& state : chain.states) {
+        names.states.insert(state.holding().begin(), state.holding().end());
+    }
+    return names;
+}
+
+std::string emptyBindings(const BindableNames& names, std::string_view before,
+                          const BindingTable& except = {}) {
+    std::string text;
+    for (const std::string& name : names) {
+        text += except.contains(name) ? "" : fmt::format("\n{}{} = \"\"", before, bindingKey(name));
+    }
+    return text;
+}
+
+/// No error, since several models may share their bindings; but a misspelt check would be lost.
+void noteUnusedBindings(const BindingTable& table, const BindableNames& known,
+                        std::vector<std::string>& notes) {
+    const std::vector<std::string> candidates(known.begin(), known.end());
+    std::vector<std::string> unused;
+    std::string file;
+    for (const auto& [name, binding] : table) {
+        if (!known.contains(name)) {
+            const std::string hint = suggestion(name, candidates);
+            unused.push_back(
+                fmt::format("\"{}\"{}", name, hint.ends_with('?') ? " (" + hint + ")" : ""));
+            file = binding.place.file;
+        }
+    }
+    if (!unused.empty()) {
+        notes.push_back(
+            fmt::format("{} binds what this model lacks: {}", file, fmt::join(unused, ", ")));
+    }
+}
+
+std::vector<std::string> checkBindings(const Bindings& bindings, ModelNames names) {
+    if (const std::string missing = emptyBindings(names.stimuli, "    ", bindings.stimuli);
+        !missing.empty()) {
+        throw InputError({bindings.file}, "some stimuli have no binding",
+                         "add these to [usage.stimuli], with their C; \"\" does nothing:" +
+                             missing);
+    }
+    std::vector<std::string> notes;
+    if (const std::string missing = emptyBindings(names.conditions, "    ", bindings.conditions);
+        !missing.empty()) {
+        notes.push_back("nothing in [usage.conditions] brings these about:" + missing);
+    }
+    if (bindings.states.empty()) {
+        notes.emplace_back(
+            "[usage.states] is empty, so the tests check only what the stimuli's own code does");
+    }
+    names.stimuli.merge(names.silentSteps);
+    noteUnusedBindings(bindings.stimuli, names.stimuli, notes);
+    noteUnusedBindings(bindings.conditions, names.conditions, notes);
+    noteUnusedBindings(bindings.states, names.states, notes);
+    return notes;
+}
+
+void appendBound(std::vector<std::string>& code, const BindingTable& table,
+                 const std::string& name) {
+    if (const auto found = table.find(name); found != table.end()) {
+        code.insert(code.end(), found->second.code.begin(), found->second.code.end());
+    }
+}
+
+std::vector<std::string> checksOf(const usage::State& state, const Bindings& bindings) {
+    std::vector<std::string> checks;
+    for (const std::string& name : state.holding()) {
+        appendBound(checks, bindings.states, name);
+    }
+    return checks;
+}
+
+emit::TestStep stepOf(const usage::Model& chain, const usage::Arc& arc, const Bindings& bindings) {
+    emit::TestStep step{
+        .title = std::string(trimmed(usage::arcLabel(arc) + " -> " + chain.states[arc.to].name)),
+        .checks = checksOf(chain.states[arc.to], bindings)};
+    for (const std::string& condition : conditionsOf(arc)) {
+        appendBound(step.statements, bindings.conditions, condition);
+    }
+    appendBound(step.statements, bindings.stimuli,
+                arc.stimulus.empty() ? silentStepName(chain, arc) : arc.stimulus);
+    return step;
+}
+
+Bindings findBindings(const UsageOptions& options) {
+    for (const fs::path& file :
+         {fs::path(options.model).parent_path() / "jackdaw.toml", fs::path("jackdaw.toml")}) {
+        if (!options.bindings.empty() || fs::exists(file)) {
+            return readBindings(options.bindings.empty() ? file : fs::path(options.bindings));
+        }
+    }
+    throw InputError({options.model}, "--format c needs a jackdaw.toml that binds the model to C",
+                     "start one with: jackdaw usage analyze MODEL --format toml >> jackdaw.toml");
+}
+
+emit::SuiteUnit unitUnderTest(const Bindings& bindings, const UsageOptions& options) {
+    if (bindings.sources.empty()) {
+        throw InputError({bindings.file}, "[usage] names no C file", "add sources = [\"FILE.c\"]");
+    }
+    const SourceFile own = sourceFileFrom({}, bindings.folder, bindings.flags);
+    std::vector<emit::SuiteSource> sources;
+    for (SourceFile& source :
+         loadProject({bindings.sources, options.database, options.flags}).units) {
+        source.flags.insert(source.flags.begin(), own.flags.begin(), own.flags.end());
+        source.targetFlags.insert(source.targetFlags.begin(), own.targetFlags.begin(),
+                                  own.targetFlags.end());
+        sources.push_back({source.path, hostBuildOf(source)});
+    }
+    return {
+        .stem = "usage", .source = sources.front(), .linked = {sources.begin() + 1, sources.end()}};
+}
+
+} // namespace
+
+std::string bindingsTemplate(const usage::Model& chain) {
+    const ModelNames names = namesOf(chain);
+    return fmt::format("[usage]\nsources = [] # The C files under test.\nsetup = \"\"   # "
+                       "Statements that begin each test.\n"
+                       "\n# The statements that give each stimulus.\n[usage.stimuli]{}{}\n"
+                       "\n# The statements that make each guard true.\n[usage.conditions]{}\n"
+                       "\n# An expression that is true in each state.\n[usage.states]{}\n",
+                       emptyBindings(names.stimuli, ""), emptyBindings(names.silentSteps, "# "),
+                       emptyBindings(names.conditions, ""), emptyBindings(names.states, ""));
+}
+
+std::vector<std::string> writeUsageSuite(const usage::UsageModel& model, const usage::Suite& suite,
+                                         const UsageOptions& options) {
+    constexpr std::size_t mostStepsInC = 200'000;
+    const usage::Model& chain = model.chain();
+    if (suite.tests.arcs.size() > mostStepsInC) {
+        throw InputError({options.model},
+                         fmt::format("the suite has {} steps, and one in C may have {}",
+                                     suite.tests.arcs.size(), mostStepsInC),
+                         "raise --threshold, lower --count, or run --format json from a harness");
+    }
+    const fs::path out = fs::weakly_canonical(fs::absolute(options.out));
+    if (fs::exists(out / "Makefile") &&
+        (!fs::exists(out / "fixture_usage.h") || fs::exists(out / "report.json"))) {
+        throw InputError({options.out}, "this folder has a Makefile of its own",
+                         "name another with -o");
+    }
+    const Bindings bindings = findBindings(options);
+    std::vector<std::string> notes = checkBindings(bindings, namesOf(chain));
+
+    std::vector<emit::TestStep> steps;
+    steps.reserve(chain.arcs.size());
+    for (const usage::Arc& arc : chain.arcs) {
+        steps.push_back(stepOf(chain, arc, bindings));
+    }
+    if (std::ranges::all_of(steps,
+                            [](const emit::TestStep& step) { return step.statements.empty(); })) {
+        throw InputError(
+            {bindings.file}, "no step of the model is bound to any code",
+            "fill in [usage.stimuli]; an arc without a stimulus goes by \"FROM -> TO\"");
+    }
+    emit::StepSuite bound{.origin = fs::path(options.model).filename().string() + " and " +
+                                    fs::path(bindings.file).filename().string(),
+                          .declarations = bindings.declarations.code,
+                          .setUp = {.statements = bindings.setUp.code,
+                                    .checks = checksOf(chain.states[chain.source], bindings)},
+                          .tearDown = {.statements = bindings.tearDown.code}};
+    for (std::size_t index = 0; index < suite.tests.size(); ++index) {
+        emit::StepTest& test = bound.tests.emplace_back();
+        test.name = usage::testName(model, suite, index);
+        test.remark =
+            index < suite.sampled ? "" : "Extra, for rare arcs: not part of the statistics.";
+        for (const usage::ArcId arc : suite.tests[index]) {
+            test.steps.push_back(&steps[arc]);
+        }
+    }
+    for (const auto& [name, text] :
+         emit::stepSuiteFiles(out, unitUnderTest(bindings, options), bound)) {
+        writeFile(out / name, text);
+    }
+    return notes;
+}
+
+} // namespace jackdaw

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pipeline/usage.hpp"
+
+namespace jackdaw {
+
+/// A table [usage] with every name of the model, for the user to fill in.
+[[nodiscard]] std::string bindingsTemplate(const usage::Model& chain);
+
+/// Writes the suite as C, by the bindings in jackdaw.toml, and returns notes for the user.
+/// Throws InputError, with nothing written, when a stimulus has no binding.
+std::vector<std::string> writeUsageSuite(const usage::UsageModel& model, const usage::Suite& suite,
+                                         const UsageOptions& options);
+
+} // namespace jackdaw
