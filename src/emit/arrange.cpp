@@ -69,7 +69,7 @@ std::vector<std::string> initialisers(const Scene& scene, std::span<const Part> 
                splitSubscript(parts[count].path).first == array) {
             ++count;
         }
-        if (index == none || (count == 1 && index > 0 && !array.empty())) {
+        if (index == none) {
             items.push_back((parts[0].path.empty() ? "" : parts[0].path + " = ") +
                             scene.expression(parts[0].cell));
         } else {

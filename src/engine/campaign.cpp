@@ -130,7 +130,7 @@ std::vector<Campaign::Turn> Campaign::planRound(search::Liberty liberty) const {
             (liberty > search::Liberty::Public || !program_.functions[function].isStatic)) {
             const double own = wantedIn_[function];
             const double weight =
-                own + std::sqrt(below - own) / (liberty == search::Liberty::Public ? 1 : 4);
+                own + std::sqrt(below - own) / (liberty <= Liberty::Public ? 1 : 4);
             ranked.emplace_back(static_cast<double>(subject.idleWork) / std::pow(weight, 0.75),
                                 function);
         }

@@ -17,6 +17,11 @@ ParseRequest requestFor(const std::filesystem::path& file, std::vector<std::stri
     return {.file = file, .flags = std::move(flags), .keepTokens = true};
 }
 
+/// Types are spelt as in tests, where the unit's macros are defined.
+std::string macrosInTypes(const ParsedFile& file) {
+    return file.preprocessor.isMacroDefined("bool") ? "#define bool _Bool\n" : "";
+}
+
 /// The real-or-stub switch at a function's entry. `index` is its number in the unit's program.
 std::string diversionOf(const ParsedFile& file, const FunctionDecl& function, std::uint32_t index) {
     std::vector<std::string> parameters;
@@ -93,7 +98,7 @@ InstrumentedUnit instrumentUnit(const InstrumentRequest& request) {
         Program& program = unit.program;
         Symbols symbols(file, program, roots);
         symbols.markLinked(request.link(symbols.undefinedNames()));
-        std::string helpers;
+        std::string helpers = macrosInTypes(file);
         for (std::uint32_t index = 0; index < program.functions.size(); ++index) {
             if (const FunctionDecl* definition = symbols.definitionOf(index)) {
                 Body body{file, program, symbols, *definition, index, true, helpers};
@@ -148,7 +153,7 @@ std::string instrumentLinkedFile(const std::filesystem::path& path,
             }
         }
         prepareVariables(file, variables);
-        text = file.edits.text();
+        text = macrosInTypes(file) + file.edits.text();
         for (const Function& function : program.functions) {
             text += function.needsExternal ? externalDefinition(function) + "\n" : "";
         }

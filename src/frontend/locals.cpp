@@ -40,9 +40,9 @@ void giveBounds(Body& body, const llvm::DenseSet<const VarDecl*>& addressed) {
     forEachEvaluated(body.declaration.getBody(), [&](const Stmt& node) {
         if (isa<CompoundLiteralExpr>(node)) {
             hasFrame = true;
-            edits.wrap(node.getSourceRange(), "(*({ __auto_type jackdaw_literal = &",
-                       "; jackdaw_local(jackdaw_literal, sizeof *jackdaw_literal, 1, 1); "
-                       "jackdaw_literal; }))");
+            edits.wrapLvalue(node.getSourceRange(), "(*({ __auto_type jackdaw_literal = &",
+                             "; jackdaw_local(jackdaw_literal, sizeof *jackdaw_literal, 1, 1); "
+                             "jackdaw_literal; }))");
         }
         const auto* block = dyn_cast<CompoundStmt>(&node);
         for (const Stmt* statement :

@@ -114,10 +114,14 @@ private:
             check = fmt::format("jackdaw_accessed({}, {}, {}, {}, {})", pointer, access.offset,
                                 access.size, mode, site);
         }
-        body_.file.edits.wrap(access.root->getSourceRange(),
-                              fmt::format("({}({{ __auto_type {} = {}(", access.isArrow ? "" : "*",
-                                          pointer, access.isArrow ? "" : "&"),
-                              fmt::format("); {}; {}; }}))", check, pointer));
+        const std::string after = fmt::format("); {}; {}; }}))", check, pointer);
+        TokenEdits& edits = body_.file.edits;
+        if (access.isArrow) {
+            edits.wrap(access.root->getSourceRange(), "(({ __auto_type " + pointer + " = (", after);
+        } else {
+            edits.wrapLvalue(access.root->getSourceRange(), "(*({ __auto_type " + pointer + " = &(",
+                             after);
+        }
     }
 
     /// Names the register only by text that means the same outside any function or macro.

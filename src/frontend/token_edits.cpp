@@ -69,6 +69,13 @@ void TokenEdits::wrap(clang::SourceRange range, std::string before, std::string 
     edits_[last].closing.push_back({last - first, wraps_, std::move(after)});
 }
 
+void TokenEdits::wrapLvalue(clang::SourceRange range, std::string before, std::string after) {
+    constexpr std::size_t afterAllOthers = std::size_t{1} << 40U;
+    wraps_ += afterAllOthers;
+    wrap(range, std::move(before), std::move(after));
+    wraps_ -= afterAllOthers;
+}
+
 void TokenEdits::replace(clang::SourceLocation token, std::string text) {
     Edit& edit = edits_[indexOf(token)];
     edit.replacement = std::move(text);

@@ -18,6 +18,9 @@ public:
     /// Puts text around a range. Of two wraps of one range, the earlier one is the outer.
     void wrap(clang::SourceRange range, std::string before, std::string after);
 
+    /// As `wrap`, but inside the other wraps of the range, which may turn an lvalue into a value.
+    void wrapLvalue(clang::SourceRange range, std::string before, std::string after);
+
     /// Puts text in a token's place, inside any wraps.
     void replace(clang::SourceLocation token, std::string text);
 

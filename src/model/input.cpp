@@ -183,6 +183,26 @@ void normalise(const Program& program, Input& input) {
     }
 }
 
+Liberty libertyOf(const Program& program, const Object& object) {
+    if (object.role == Role::Global) {
+        return program.variables[object.key].isStatic ? Liberty::Private : Liberty::Public;
+    }
+    return object.role == Role::Memory &&
+                   program.types[program.types[object.type].identity].hasMaker
+               ? Liberty::Public
+               : Liberty::Calls;
+}
+
+Liberty libertyOf(const Program& program, const Input& input) {
+    Liberty liberty = divertsFunctions(program, input)   ? Liberty::Divert
+                      : setsPrivateState(program, input) ? Liberty::Private
+                                                         : Liberty::Calls;
+    for (const Cell& cell : input.cells) {
+        liberty = std::max(liberty, libertyOf(program, input.objects[cell.object]));
+    }
+    return liberty;
+}
+
 bool setsPrivateState(const Program& program, const Input& input) {
     return std::ranges::any_of(
                input.calls,
@@ -200,18 +220,17 @@ bool divertsFunctions(const Program& program, const Input& input) {
 }
 
 std::uint32_t readingCost(const Program& program, const Input& input) {
-    std::uint32_t cost = (input.failedAllocation != 0 ? 8 : 0) + input.rounds +
-                         (setsPrivateState(program, input) ? 40 : 0) +
-                         (divertsFunctions(program, input) ? 400 : 0);
+    std::uint32_t cost = (input.failedAllocation != 0 ? 8 : 0) + input.rounds;
     for (const Object& object : input.objects) {
         const bool isRecord = object.role == Role::Memory && program.types[object.type].isRecord();
-        cost += (isRecord ? 16 : 8) + std::bit_width(object.count);
+        cost += (isRecord ? 12 : 8) + std::bit_width(object.count) +
+                (object.role == Role::Results && !program.functions[object.key].isStub() ? 24 : 0);
     }
     for (const Cell& cell : input.cells) {
         cost += program.types[input.objects[cell.object].type].isByte() ? 1 : 3;
     }
     for (const Call& call : input.calls) {
-        cost += call.repeats > 1 ? 8 : 0;
+        cost += call.repeats > 1 ? 24 : 12;
     }
     return cost;
 }

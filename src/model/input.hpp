@@ -125,6 +125,18 @@ struct Input {
 /// Gives each leaf one cell, in order, and drops the cells and objects that have no effect.
 void normalise(const Program& program, Input& input);
 
+/// How far an input goes from what a caller would do. Each level allows those before it.
+enum class Liberty : std::uint8_t {
+    Calls,   ///< Structs that the unit can make get their state from its public functions.
+    Public,  ///< Any struct and any public variable may be set.
+    Private, ///< Static functions and variables too.
+    Divert,  ///< Stubs in place of the unit's own functions.
+};
+
+/// What it takes to set a part of `object`, and to do all that `input` does.
+[[nodiscard]] Liberty libertyOf(const Program& program, const Object& object);
+[[nodiscard]] Liberty libertyOf(const Program& program, const Input& input);
+
 /// Whether an input sets state that a caller of the public functions could not set.
 [[nodiscard]] bool setsPrivateState(const Program& program, const Input& input);
 

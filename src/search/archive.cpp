@@ -94,7 +94,9 @@ EntryPointer Archive::admit(Candidate candidate, const Run& run) {
     constexpr std::uint32_t fuelPerLine = 2048;
     // An input that is no test must give way to any that is.
     entry->cost = readingCost(program_, candidate.input) + run.fuel / fuelPerLine +
-                  (passes(run.ending) ? 0 : 10000);
+                  (passes(run.ending)
+                       ? 1000 * static_cast<std::uint32_t>(libertyOf(program_, candidate.input))
+                       : 10000);
     std::erase_if(candidate.features,
                   [&](Feature feature) { return feature < program_.edgeCount(); });
     for (const Feature kill : candidate.features) {

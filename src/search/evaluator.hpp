@@ -59,6 +59,7 @@ struct Trace {
     std::vector<std::uint32_t> reads; ///< Indexes of slots, in order.
     std::vector<Comparison> comparisons;
     std::vector<TextComparison> texts;
+    std::size_t firstOfTarget = 0; ///< The comparisons before this are those of earlier calls.
     std::uint32_t allocations = 0;
     /// After a read of unset memory: the Writes object that could set it, and the size it needs.
     std::uint32_t unsetWriter = none;

@@ -97,8 +97,7 @@ void Explorer::admit(const Input& input, bool isNews) {
     Candidate candidate{input};
     normalise(program, candidate.input);
     const Run& run = evaluator.run(candidate.input);
-    if (run.ending <= Ending::Rejected &&
-        (task.liberty > Liberty::Public || !setsPrivateState(program, candidate.input))) {
+    if (run.ending <= Ending::Rejected && libertyOf(program, candidate.input) <= task.liberty) {
         const std::vector<std::uint32_t> infected = run.infected;
         const EntryPointer entry = archive.admit(std::move(candidate), run);
         if (!infected.empty()) {

@@ -21,11 +21,14 @@ bool isReasonableArgument(const Program& program, const Input& input, const Cell
         return true;
     }
     const auto length = lengthOf(program, input, pointer.index);
-    const bool isShared =
-        std::ranges::count_if(input.cells, [&](const Cell& other) {
-            return other.object == slot.object && other.isPointer && other.bits == slot.bits;
-        }) > 1;
-    return pointer.offset == 0 && !isShared && input.objects[pointer.index].role == Role::Memory &&
+    const bool isShared = std::ranges::count_if(input.cells, [&](const Cell& other) {
+                              return other.isPointer && other.bits == slot.bits &&
+                                     (other.object == slot.object ||
+                                      program.types[input.objects[pointer.index].type].isScalar());
+                          }) > 1;
+    return pointer.offset == 0 && !isShared &&
+           mayPointTo(program.types, slot.leaf.type, input.objects[pointer.index].type) &&
+           input.objects[pointer.index].role == Role::Memory &&
            (!length || length->bits <= input.objects[pointer.index].count);
 }
 

@@ -83,7 +83,7 @@ private:
         std::size_t best = trace.comparisons.size();
         std::uint64_t least = unreached;
         const bool takesAny = random_.oneIn(4);
-        for (std::size_t i = 0, count = 0; i < trace.comparisons.size(); ++i) {
+        for (std::size_t i = trace.firstOfTarget, count = 0; i < trace.comparisons.size(); ++i) {
             const Comparison& comparison = trace.comparisons[i];
             if (comparison.condition != index) {
                 continue;

@@ -36,6 +36,7 @@ public:
         for (const Candidate& candidate : task.inputs) {
             tests_.emplace_back();
             replace(tests_.back(), candidate.input);
+            dearest_ = std::max(dearest_, tests_.back().cost);
         }
     }
 
@@ -126,9 +127,7 @@ private:
         if (!test.traced) {
             test.traced = Traced{test.candidate.input};
             evaluator_.trace(test.traced->input, test.traced->trace);
-            restrictSlots(program_, test.traced->input,
-                          setsPrivateState(program_, test.candidate.input) ? Liberty::Private
-                                                                           : Liberty::Public,
+            restrictSlots(program_, test.traced->input, libertyOf(program_, test.candidate.input),
                           test.traced->trace);
         }
         std::vector<Feature> atStake;
@@ -181,12 +180,11 @@ private:
     /// One test in place of two is no gain when it is harder to read than both.
     bool isPlainEnough(Input input, const Entry& test) const {
         normalise(program_, input);
-        const auto dearest = std::ranges::max_element(tests_, {}, &Entry::cost)->cost;
+
         return input.calls.size() <= test.candidate.input.calls.size() &&
                input.calls.back().repeats <= test.candidate.input.calls.back().repeats &&
-               divertsFunctions(program_, input) <=
-                   divertsFunctions(program_, test.candidate.input) &&
-               readingCost(program_, input) <= std::max(dearest, 120U);
+               libertyOf(program_, input) <= libertyOf(program_, test.candidate.input) &&
+               readingCost(program_, input) <= std::max(dearest_, 50U);
     }
 
     const Task& task_;
@@ -200,6 +198,7 @@ private:
     std::vector<std::uint32_t> weights_;
     std::vector<Entry> tests_;
     std::vector<Input> donors_;
+    std::uint32_t dearest_ = 0;
 };
 
 } // namespace

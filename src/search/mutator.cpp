@@ -15,7 +15,7 @@ struct WeightedOperator {
 
 constexpr std::array structureOperators = {
     WeightedOperator{changePointer, 8}, WeightedOperator{editBuffer, 12},
-    WeightedOperator{crossOver, 3},     WeightedOperator{addCalls, 3},
+    WeightedOperator{crossOver, 3},     WeightedOperator{addCalls, 4},
     WeightedOperator{editCalls, 2},     WeightedOperator{changeSurroundings, 3},
 };
 
@@ -56,8 +56,8 @@ std::optional<Pointer> existingPointee(const Mutation& mutation, const Cell& slo
                 Pointer::To::Object, index,
                 random.oneIn(2) ? 0 : type.size * random.below(object.count + (isLoose ? 1 : 0))};
         }
-        const bool isBytes =
-            type.isByte() || (type.kind == TypeKind::Array && types[type.element].isByte());
+        // Code carves structs out of its own arrays of bytes.
+        const bool isBytes = type.kind == TypeKind::Array && types[type.element].isByte();
         const std::uint32_t offset =
             random.oneIn(3)
                 ? 0
@@ -227,9 +227,8 @@ bool changeSurroundings(const Mutation& mutation) {
         return true;
     }
     if (random.oneIn(2)) {
-        const bool isAllowed = mutation.liberty > Liberty::Public ||
-                               !setsPrivateState(mutation.program, mutation.donor);
-        if (!isAllowed || divertsFunctions(mutation.program, mutation.donor)) {
+        if (libertyOf(mutation.program, mutation.donor) >
+            std::min(mutation.liberty, Liberty::Private)) {
             return false;
         }
         Graft(mutation.draft.reshape(), mutation.donor).surroundings();
@@ -259,9 +258,7 @@ bool changeStructure(const Mutation& mutation) {
 
 void restrictSlots(const Program& program, const Input& input, Liberty liberty, Trace& trace) {
     const auto isBarred = [&](const Cell& slot) {
-        const Object& object = input.objects[slot.object];
-        return liberty == Liberty::Public && object.role == Role::Global &&
-               program.variables[object.key].isStatic;
+        return libertyOf(program, input.objects[slot.object]) > liberty;
     };
     if (std::ranges::none_of(trace.slots, isBarred)) {
         return;

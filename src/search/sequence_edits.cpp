@@ -59,7 +59,8 @@ bool addCalls(const Mutation& mutation) {
     const Input& donor = random.oneIn(4) ? mutation.sibling : mutation.donor;
     const Input& current = mutation.draft.input();
     const bool isOwn = donor.target() == current.target();
-    if (current.calls.size() + donor.calls.size() > maxCalls || divertsFunctions(program, donor) ||
+    if (current.calls.size() + donor.calls.size() > maxCalls ||
+        libertyOf(program, donor) > std::min(mutation.liberty, Liberty::Private) ||
         (!isOwn && program.functions[donor.target()].isStatic) ||
         (isOwn && !program.functions[donor.target()].keepsState)) {
         return false;
@@ -76,8 +77,7 @@ bool addCalls(const Mutation& mutation) {
     if (end == position) {
         return false;
     }
-    if (random.oneIn(2) &&
-        (mutation.liberty > Liberty::Public || !setsPrivateState(program, donor))) {
+    if (random.oneIn(2)) {
         graft.surroundings();
     }
     if (position > 0 && random.below(4) != 0) {

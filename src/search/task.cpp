@@ -43,11 +43,13 @@ TestCase finish(const Candidate& candidate, std::uint64_t work, Evaluator& evalu
     std::vector<std::uint32_t> mutants = mutantsIn(program, whole.features);
     const std::size_t killed = mutants.size();
     const std::uint32_t fuel = evaluator.run(candidate.input).fuel;
+    const Liberty liberty = libertyOf(program, candidate.input);
     const std::uint64_t end = evaluator.work + work;
     for (const Proof proof : {Proof::Differs, Proof::Asserted}) {
         evaluator.fuelLimit = std::min(2 * fuel + 200, Evaluator::fullFuel);
         const Input input = shrink(program, candidate.input, [&](const Input& smaller) {
-            if (evaluator.work > end || !passes(evaluator.run(smaller).ending) ||
+            if (evaluator.work > end || libertyOf(program, smaller) > liberty ||
+                !passes(evaluator.run(smaller).ending) ||
                 !std::ranges::all_of(candidate.features, [&](Feature feature) {
                     return feature >= program.edgeCount() || evaluator.hits[feature] != 0;
                 })) {

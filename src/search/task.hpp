@@ -15,12 +15,7 @@ struct Candidate {
     bool hasMetMutants = false; ///< It has been tried on all that were alive.
 };
 
-/// How far a search may go from what a caller could do. Each level allows those before it.
-enum class Liberty : std::uint8_t {
-    Public,  ///< Public functions and variables.
-    Private, ///< Static functions and variables too.
-    Divert,  ///< Stubs in place of the unit's own functions.
-};
+using jackdaw::Liberty;
 
 enum class TaskKind : std::uint8_t {
     Search,  ///< For the `wanted` features, from `inputs`, with calls of `function`.

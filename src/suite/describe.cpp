@@ -124,7 +124,13 @@ std::string notesOn(const Program& program, const Input& input) {
     const bool setsState = std::ranges::any_of(input.objects, [&](const Object& object) {
         return object.role == Role::Global && program.variables[object.key].isStatic;
     });
-    return setsState ? "\nSets static variables directly." : "";
+    const bool setsMade = std::ranges::any_of(input.cells, [&](const Cell& cell) {
+        const Object& object = input.objects[cell.object];
+        return object.role == Role::Memory && libertyOf(program, object) > Liberty::Calls;
+    });
+    return setsState  ? "\nSets static variables directly."
+           : setsMade ? "\nBuilds its state by hand, not by calls."
+                      : "";
 }
 
 } // namespace

@@ -5,32 +5,35 @@
 namespace jackdaw::suite {
 namespace {
 
-search::Liberty libertyOf(const Program& program, const Input& input) {
-    return divertsFunctions(program, input)   ? search::Liberty::Divert
-           : setsPrivateState(program, input) ? search::Liberty::Private
-                                              : search::Liberty::Public;
+/// Lower is better. A sequence of calls is for what no single call shows.
+std::pair<Liberty, bool> standingOf(const Program& program, const Input& input) {
+    const auto calls = std::ranges::count(input.calls, false, &Call::isPinned);
+    return {libertyOf(program, input), calls > 1 || input.calls.back().repeats > 1};
 }
 
 } // namespace
 
 Cover select(const Program& program, std::span<const Goal> goals,
              std::span<const search::Candidate> pool, const std::vector<bool>& given, int nodes) {
-    std::vector<search::Liberty> least(given.size(), search::Liberty::Divert);
+    using Merit = std::pair<std::pair<Liberty, bool>, std::uint32_t>;
+    std::vector<Merit> merits;
+    std::vector<Merit> best(given.size(), {{Liberty::Divert, true}, none});
     for (const search::Candidate& candidate : pool) {
-        const search::Liberty liberty = libertyOf(program, candidate.input);
+        merits.emplace_back(standingOf(program, candidate.input),
+                            readingCost(program, candidate.input));
         for (const Feature feature : candidate.features) {
-            least[feature] = std::min(least[feature], liberty);
+            best[feature] = std::min(best[feature], merits.back());
         }
     }
     std::vector<Option> options;
     for (const search::Candidate& candidate : pool) {
-        Option& option =
-            options.emplace_back(Option{candidate.features, readingCost(program, candidate.input)});
-        const search::Liberty liberty = libertyOf(program, candidate.input);
-        // Any test may kill a mutant: kills are measured for too few inputs to rank them.
+        const auto [standing, cost] = merits[options.size()];
+        Option& option = options.emplace_back(Option{candidate.features, cost});
+        // Kills are measured for too few inputs to rank them.
         std::erase_if(option.features, [&](Feature feature) {
-            return least[feature] < liberty &&
-                   (feature < program.edgeCount() || liberty == search::Liberty::Divert);
+            constexpr std::uint32_t slack = 30;
+            return (feature < program.edgeCount() || standing.first == Liberty::Divert) &&
+                   (best[feature].first < standing || cost > 2 * best[feature].second + slack);
         });
         std::ranges::sort(option.features);
     }

@@ -8,8 +8,8 @@
 
 namespace jackdaw::suite {
 
-/// The smallest set of `pool` for `goals`. What an input through the public functions shows is
-/// left to such inputs, and only then to private state, and last to stubs for the unit's own code.
+/// The smallest set of `pool` for `goals`. An input counts for a feature only when no other shows
+/// that with less liberty, with one call where it takes several, or in under half its length.
 [[nodiscard]] Cover select(const Program& program, std::span<const Goal> goals,
                            std::span<const search::Candidate> pool, const std::vector<bool>& given,
                            int nodes);

@@ -267,10 +267,7 @@ void Machine::callOnce(std::size_t index) {
         }
     }
     if (isLastCall_) {
-        outside.startTarget();
-    }
-    if (isLastCall_ && observer != nullptr) {
-        observer->beforeTarget();
+        startTarget();
     }
     currentFunction = call.function;
     variadicTaken = 0;
@@ -287,6 +284,26 @@ void Machine::callOnce(std::size_t index) {
         if (*at<int>(verdict) == 0) {
             fail({FaultKind::BrokenEnsure, call.function, function.line, none, i});
         }
+    }
+}
+
+/// Earlier calls only set the scene, so what they cover does not count.
+void Machine::startTarget() {
+    outside.startTarget();
+    if (input_->calls.size() > 1 || input_->calls[0].repeats > 1) {
+        std::memset(at(JACKDAW_HITS), 0, hits.size());
+        run_.approaches.clear();
+        for (const std::uint32_t mutant : run_.infected) {
+            infectedIn_[mutant] = 0;
+        }
+        run_.infected.clear();
+        run_.focus = focus_.occurrence == none ? search::Sighting{} : run_.focus;
+        if (tracer != nullptr) {
+            tracer->startTarget();
+        }
+    }
+    if (observer != nullptr) {
+        observer->beforeTarget();
     }
 }
 

@@ -91,6 +91,7 @@ private:
     [[nodiscard]] Address addressFor(const Pointer& pointer) const;
     void callAll();
     void callOnce(std::size_t index);
+    void startTarget();
     void reject();
     bool areOrdered(Address left, Address right);
 

@@ -24,6 +24,7 @@ public:
     Tracer(Machine& owner, Input& input, search::Trace& trace);
 
     void start() { watchInputs(machine_); }
+    void startTarget() { trace_.firstOfTarget = trace_.comparisons.size(); }
     void finish();
 
     void readArguments(const Call& call);

@@ -175,15 +175,11 @@ void markOptional(std::vector<Fact>& facts) {
         }
     }
     // A call that does nothing is worth a test only if the test says so.
-    for (Fact& fact : facts) {
-        if (stated + events < 1 ||
-            (stated + events < 2 && fact.check.kind == Check::Kind::EventsLeft &&
-             facts[0].check.access.root != Access::Root::Result)) {
-            stated += fact.check.kind != Check::Kind::Allocated &&
-                              std::exchange(fact.check.isOptional, false)
-                          ? 1
-                          : 0;
-        }
+    if (stated + events == 0 && !facts.empty()) {
+        const auto variable = std::ranges::find(
+            facts, Access::Root::Variable, [](const Fact& any) { return any.check.access.root; });
+        (variable != facts.end() ? *variable : facts.back()).check.isOptional = false;
+        facts.back().check.isOptional = false;
     }
 }
 

@@ -100,10 +100,9 @@ private:
     }
 
     void merge(const suite::Cover& cover, engine::Budget budget) {
-        std::map<std::pair<std::uint32_t, int>, Task> groups;
+        std::map<std::pair<std::uint32_t, Liberty>, Task> groups;
         for (Candidate& test : suite::withDuties(program_, pool_, cover)) {
-            const int liberty = (setsPrivateState(program_, test.input) ? 1 : 0) +
-                                (divertsFunctions(program_, test.input) ? 2 : 0);
+            const Liberty liberty = libertyOf(program_, test.input);
             groups[{test.input.target(), liberty}].inputs.push_back(std::move(test));
         }
         std::vector<Task> tasks;
@@ -126,8 +125,7 @@ private:
                  task.work = work * task.inputs.size();
                  task.donors = campaign_.inputsOf(task.function);
                  std::erase_if(task.donors, [&](const Input& donor) {
-                     return setsPrivateState(program_, donor) >
-                            setsPrivateState(program_, task.inputs[0].input);
+                     return libertyOf(program_, donor) > libertyOf(program_, task.inputs[0].input);
                  });
                  return budget.isLate() ? Task{} : task;
              })) {
@@ -146,17 +144,18 @@ private:
         });
         std::vector<TestCase> tests;
         std::vector<Input> origins;
-        pool_.clear();
+        std::vector<suite::Option> options;
         for (std::size_t batch = 0; batch < results.size(); ++batch) {
             for (std::size_t i = 0; i < results[batch].tests.size(); ++i) {
                 tests.push_back(results[batch].tests[i]);
                 origins.push_back(chosen[batch * inputsInATask + i].input);
-                pool_.push_back({tests.back().input, tests.back().features});
+                options.push_back(
+                    {tests.back().features, readingCost(program_, tests.back().input)});
             }
         }
         // A shrunk test may happen to make another one needless.
         Distilled distilled{.fewestTests = cover.lowerBound};
-        for (const std::uint32_t index : select(10).chosen) {
+        for (const std::uint32_t index : suite::minimumCover(goals_, options, given_, 10).chosen) {
             distilled.tests.push_back(std::move(tests[index]));
             distilled.origins.push_back(std::move(origins[index]));
         }

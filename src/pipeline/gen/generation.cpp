@@ -18,7 +18,6 @@ namespace {
 
 using engine::Budget;
 using engine::now;
-using search::Liberty;
 
 class Generation {
 public:
@@ -129,9 +128,10 @@ private:
                                        (spare > 8 * replaySeconds(tests) ? 0.74 : 0.68);
         report("searching");
         const Budget forCoverage = budgetUntil(end, 4e6).share(result_.hasMutants ? 0.7 : 1);
-        searchFor(coverage, Liberty::Public, forCoverage.share(0.25), 0.25);
-        searchFor(coverage, Liberty::Private, forCoverage.share(forCoverage.isTimed() ? 0.7 : 0.55),
-                  1);
+        searchFor(coverage, Liberty::Calls, forCoverage.share(0.15), 0.1);
+        searchFor(coverage, Liberty::Public, forCoverage.share(0.2), 0.15);
+        searchFor(coverage, Liberty::Private,
+                  forCoverage.share(forCoverage.isTimed() ? 0.65 : 0.45), 1);
         searchFor(coverage, Liberty::Divert, forCoverage.share(forCoverage.isTimed() ? 1 : 0.2),
                   0.5);
         if (result_.hasMutants) {
@@ -139,8 +139,9 @@ private:
             load(unit_.mutatedText, "mutated");
             report("killing mutants");
             const Budget forMutants = budgetUntil(end + mutantSeconds, 2e6);
-            searchFor(goals_, Liberty::Public, forMutants.share(0.3), 0.1);
-            searchFor(goals_, Liberty::Private, forMutants.share(forMutants.isTimed() ? 1 : 0.7),
+            searchFor(goals_, Liberty::Calls, forMutants.share(0.15), 0.05);
+            searchFor(goals_, Liberty::Public, forMutants.share(0.25), 0.1);
+            searchFor(goals_, Liberty::Private, forMutants.share(forMutants.isTimed() ? 1 : 0.6),
                       0.5);
         } else if (goals_.size() > coverage.size()) {
             result_.notes.emplace_back(
