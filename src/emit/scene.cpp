@@ -1,6 +1,7 @@
 #include "emit/scene.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -17,6 +18,20 @@ std::string lastMember(std::string_view path) {
     return dot == std::string_view::npos
                ? ""
                : std::string(path.substr(dot + 1, path.find('[', dot) - dot - 1));
+}
+
+/// What the unit most often calls a parameter of this pointer type.
+std::string usualNameFor(const Program& program, TypeId type) {
+    std::map<std::string, int> counts = {{"made", 0}};
+    for (std::uint32_t function = 0; function < program.functions.size(); ++function) {
+        for (const Field& parameter : program.argumentsOf(function)) {
+            if (program.types[parameter.type].identity == program.types[type].identity) {
+                ++counts[parameter.name];
+            }
+        }
+    }
+    return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })
+        ->first;
 }
 
 std::string textOf(const std::vector<Cell>& cells) {
@@ -148,7 +163,8 @@ void Scene::nameResults() {
                                                   .text));
         } else if (isEnsured ||
                    isMentionedInChecks(Access::Root::Result, static_cast<std::uint32_t>(call))) {
-            results_[call] = claim(isLast ? "result" : "earlier");
+            results_[call] =
+                claim(isLast ? "result" : usualNameFor(program, function.signature.result));
         }
     }
 }

@@ -70,7 +70,10 @@ void addMutantsTo(InstrumentedUnit& unit, ParsedFile& file, const Symbols& symbo
         }
     }
     unit.mutants = addMutants(file, functions);
-    for (const Mutant& mutant : unit.mutants) {
+    const SourceManager& sources = file.context.getSourceManager();
+    const StringRef text = sources.getBufferData(sources.getMainFileID());
+    for (Mutant& mutant : unit.mutants) {
+        mutant.lineText = text.substr(mutant.offset + 1 - mutant.column).split('\n').first.trim();
         unit.program.siteOfMutant.push_back(mutant.site);
     }
 }

@@ -54,11 +54,26 @@ public:
             } else if (const auto* cast = dyn_cast<CastExpr>(&node);
                        cast != nullptr && cast->getCastKind() == CK_IntegralToPointer) {
                 noteAddresses(*cast->getSubExpr());
+            } else if (const auto* binary = dyn_cast<BinaryOperator>(&node);
+                       binary != nullptr && binary->getOpcode() == BO_Sub &&
+                       binary->getRHS()->getType()->isPointerType() &&
+                       !isConstant(*binary, context_)) {
+                checkDifference(*binary);
             }
         });
     }
 
 private:
+    void checkDifference(const BinaryOperator& difference) {
+        const std::string left = fmt::format("jackdaw_p{}", temporaries_++);
+        const std::string before = "({ __auto_type jackdaw_end = (";
+        body_.prologue += "jackdaw_address " + left + " = 0; ";
+        body_.file.edits.wrap(difference.getLHS()->getSourceRange(), before,
+                              "); " + left + " = jackdaw_end; jackdaw_end; })");
+        body_.file.edits.wrap(difference.getRHS()->getSourceRange(), before,
+                              "); jackdaw_subtract(" + left + ", jackdaw_end); jackdaw_end; })");
+    }
+
     /// The constant that is cast to a pointer, or the base in `BASE + offset`.
     void noteAddresses(const Expr& number) {
         const auto* sum = dyn_cast<BinaryOperator>(number.IgnoreParenCasts());

@@ -26,6 +26,18 @@ std::string outcomeText(const Condition& condition, std::uint32_t outcome) {
     return outcome != 0 ? "is true" : "is false";
 }
 
+std::string changeText(const Mutant& mutant) {
+    constexpr std::size_t longest = 48;
+    if (mutant.operatorName.starts_with("delete")) {
+        return mutant.original + " is deleted";
+    }
+    return mutant.original +
+           (mutant.replacement.size() > longest
+                ? " gets another " + mutant.operatorName + " operator"
+                : " becomes " + mutant.replacement) +
+           " in: " + mutant.lineText;
+}
+
 /// Whether two rows show that condition `index`, true in the first, decides on its own.
 bool isIndependencePair(const TestVector& first, const TestVector& second, std::size_t index,
                         McdcFlavour flavour) {
@@ -131,7 +143,7 @@ std::vector<Goal> mutationGoals(const Program& program, std::span<const Mutant> 
                          .function = program.findFunction(mutant.function),
                          .line = mutant.line,
                          .subject = index,
-                         .text = mutant.original + " becomes " + mutant.replacement,
+                         .text = changeText(mutant),
                          .ways = {{program.edgeCount() + index}}});
     }
     return goals;

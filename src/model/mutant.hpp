@@ -24,6 +24,7 @@ struct Mutant {
     std::uint32_t offset = 0; ///< Bytes before it in the file.
     std::string original;
     std::string replacement; ///< In place of `original`, this gives C that acts as the mutant does.
+    std::string lineText;    ///< The source line on which it starts.
 };
 
 } // namespace jackdaw

@@ -19,6 +19,7 @@ __attribute__((noreturn)) void jackdaw_out_of_fuel(unsigned site);
 __attribute__((noreturn)) void jackdaw_bad_index(unsigned site);
 __attribute__((noreturn)) void jackdaw_unset(unsigned site);
 void jackdaw_callee(void* function, unsigned site);
+void jackdaw_subtracted(jackdaw_address left, jackdaw_address right);
 int jackdaw_round(unsigned site);
 void jackdaw_variadic_argument(unsigned function);
 unsigned jackdaw_enter_frame(void);
@@ -90,6 +91,13 @@ JACKDAW_INLINE void jackdaw_at(unsigned site, int is_inexact) {
     *(unsigned*)JACKDAW_SITE = site;
     if (is_inexact) {
         JACKDAW_BYTE(JACKDAW_INEXACT, 0) = 1;
+    }
+}
+
+/* Objects lie further apart than this. */
+JACKDAW_INLINE void jackdaw_subtract(jackdaw_address left, jackdaw_address right) {
+    if ((unsigned long)left - (unsigned long)right + 60 > 120) {
+        jackdaw_subtracted(left, right);
     }
 }
 

@@ -62,6 +62,11 @@ void followLength(const Mutation& mutation, std::uint32_t object, std::size_t be
     for (const Cell& slot :
          std::span(mutation.trace.slots).first(std::min(examined, mutation.trace.slots.size()))) {
         const Type& type = mutation.program.types[slot.leaf.type];
+        if (const Pointer end = slot.pointer(); end.to == Pointer::To::Object &&
+                                                end.index == object && end.offset != 0 &&
+                                                end.offset >= before) {
+            mutation.draft.set(slot, slot.bits - before + after);
+        }
         if (slot.object != object && type.kind == TypeKind::Integer && type.size > 1 &&
             slot.bits != 0 && slot.bits - before <= 1 && !mutation.random.oneIn(4)) {
             mutation.draft.set(slot, slot.bits - before + after);

@@ -192,6 +192,23 @@ bool changePointer(const Mutation& mutation) {
         mutation.draft.set(*slot, 0);
         return true;
     }
+    if (Pointer pointer = Pointer::from(mutation.draft.valueOf(*slot));
+        pointer.to == Pointer::To::Object && (pointer.offset != 0 || mutation.random.oneIn(4)) &&
+        mutation.random.oneIn(2)) {
+        // Along its array, which grows to hold it.
+        const Types& types = mutation.program.types;
+        const Object object = mutation.draft.input().objects[pointer.index];
+        if (object.role == Role::Memory && types[object.type].isScalar()) {
+            const std::uint32_t element = mutation.random.oneIn(3)
+                                              ? object.count - 1
+                                              : mutation.random.below(object.count + 8);
+            mutation.draft.reshape().objects[pointer.index].count =
+                std::max(object.count, element + 1);
+            pointer.offset = element * types[object.type].size;
+            mutation.draft.set(*slot, pointer.bits());
+            return true;
+        }
+    }
     return pointSomewhere(mutation, *slot);
 }
 

@@ -21,6 +21,7 @@ public:
         for (int pass = 0; pass < mostPasses && std::exchange(changed_, false); ++pass) {
             dropCalls();
             dropDiversions();
+            skipLinks();
             dropCells();
             shortenArrays();
             simplifyValues();
@@ -84,6 +85,29 @@ private:
                 tryTo([&](Input& input) { input.objects[index].role = Role::Memory; });
             } else if (object.onHeap) {
                 tryTo([&](Input& input) { input.objects[index].onHeap = false; });
+            }
+        }
+    }
+
+    /// Points past an object, to the next one of its kind in a list or a tree.
+    void skipLinks() {
+        for (std::size_t index = 0; index < best_.cells.size(); ++index) {
+            for (std::size_t next = 0; index < best_.cells.size() && next < best_.cells.size();
+                 ++next) {
+                const Pointer first = best_.cells[index].pointer();
+                const Pointer second = best_.cells[next].pointer();
+                if (first.to == Pointer::To::Object && second.to == Pointer::To::Object &&
+                    best_.cells[next].object == first.index && first.index != second.index &&
+                    types_[best_.objects[first.index].type].identity ==
+                        types_[best_.objects[second.index].type].identity) {
+                    const std::size_t objects = best_.objects.size();
+                    Input shorter = best_;
+                    shorter.cells[index].bits = second.bits();
+                    normalise(program_, shorter);
+                    if (shorter.objects.size() < objects) {
+                        tryTo([&](Input& input) { input = shorter; });
+                    }
+                }
             }
         }
     }

@@ -74,7 +74,7 @@ void simplifyInteger(const Type& type, const Leaf& leaf, std::uint64_t bits,
     for (const std::uint64_t small : {1, 2, 3}) {
         choices.push_back(small & mask);
     }
-    if (type.isSigned) {
+    if (type.isSigned && !type.isMask) {
         choices.push_back(mask);
     }
     std::erase(choices, 0);

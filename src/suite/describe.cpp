@@ -167,7 +167,11 @@ void describe(const Program& program, std::span<const Goal> goals, std::vector<T
                        ? text
                        : fmt::format("{} is {}, and decides", condition.text, outcome != 0);
         } else if (goal != nullptr && goal->kind == GoalKind::Mutation) {
-            test.name += "_relies_on_" + shortened(wordsOf(text.substr(0, text.find(" becomes "))));
+            const std::size_t line = text.rfind(" in: ");
+            test.name +=
+                "_pins_" + shortened(wordsOf(line != std::string::npos
+                                                 ? text.substr(line + 5)
+                                                 : text.substr(0, text.rfind(" is deleted"))));
             text = "fails if " + text;
         } else {
             test.name += "_runs";

@@ -46,6 +46,7 @@ public:
                   std::uint64_t right);
     void infects(std::uint32_t mutant, double distance);
     void spend(Address fuel);
+    bool areOrdered(Address left, Address right);
 
     Address allocate(Address size);
     void release(Address block);
@@ -93,7 +94,6 @@ private:
     void callOnce(std::size_t index);
     void startTarget();
     void reject();
-    bool areOrdered(Address left, Address right);
 
     const Input* input_ = nullptr;
     search::Run run_;

@@ -74,10 +74,16 @@ void Locals::add(Region variable, Address alignment, bool isSet) {
     while (end < variable.end() + gap && (shadowOf(end) & shade::local) == 0) {
         shadowOf(end++) = 0;
     }
+    Address begin = variable.begin;
+    while (alignment > 1 && begin > variable.begin - widestGap / 4 &&
+           (shadowOf(begin - 1) & shade::local) == 0) {
+        shadowOf(--begin) = 0;
+    }
     // A variable in a loop comes here each round.
     const auto recent = regions_.end() - std::min<std::ptrdiff_t>(8, std::ssize(regions_));
-    if (std::none_of(recent, regions_.end(), [&](Region r) { return r.begin == variable.begin; })) {
-        regions_.push_back({variable.begin, end - variable.begin});
+    if (std::none_of(recent, regions_.end(),
+                     [&](Region r) { return r.begin == begin && r.end() == end; })) {
+        regions_.push_back({begin, end - begin});
     }
 }
 

@@ -44,6 +44,14 @@ void jackdaw_callee(Address function, unsigned site) {
     }
 }
 
+void jackdaw_subtracted(Address left, Address right) {
+    // The distance between two objects differs from build to build.
+    if (right != 0 && (left == 0 || (left < objectArea.begin) != (right < objectArea.begin) ||
+                       !machine->areOrdered(left, right))) {
+        machine->leave(Ending::Abandoned);
+    }
+}
+
 int jackdaw_round(unsigned /*site*/) {
     machine->outside.startRound();
     return 0;

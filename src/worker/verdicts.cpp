@@ -175,11 +175,16 @@ void markOptional(std::vector<Fact>& facts) {
         }
     }
     // A call that does nothing is worth a test only if the test says so.
-    if (stated + events == 0 && !facts.empty()) {
-        const auto variable = std::ranges::find(
-            facts, Access::Root::Variable, [](const Fact& any) { return any.check.access.root; });
+    if (!facts.empty() &&
+        std::ranges::all_of(facts, [](const Fact& any) { return any.check.isOptional; })) {
+        const Program& program = machine->program;
+        const std::vector<std::uint32_t>& written =
+            program.functions[machine->input().target()].uses.writtenVariables;
+        const auto variable = std::ranges::find_if(facts, [&](const Fact& any) {
+            return any.check.access.root == Access::Root::Variable &&
+                   std::ranges::count(written, any.check.access.index) != 0;
+        });
         (variable != facts.end() ? *variable : facts.back()).check.isOptional = false;
-        facts.back().check.isOptional = false;
     }
 }
 
