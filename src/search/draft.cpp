@@ -13,10 +13,13 @@ void Draft::keep() {
                (cells[old - 1].object != cell.object || !cells[old - 1].leaf.overlaps(cell.leaf))) {
             --old;
         }
-        cells[old > 0 && cells[old - 1].leaf == cell.leaf ? old - 1 : size++] = cell;
+        const std::size_t place = old > 0 && cells[old - 1].leaf == cell.leaf ? old - 1 : size++;
+        cells[place] = cell;
+        firstChange_ = std::min(firstChange_, place);
     }
     cells.resize(size);
     kept_ = size;
+    firstChange_ = isReshaped_ ? 0 : firstChange_;
     isReshaped_ = false;
 }
 

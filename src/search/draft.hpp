@@ -9,14 +9,15 @@ namespace jackdaw::search {
 class Draft {
 public:
     Draft(const Types& types, Input input)
-        : types_(types), input_(std::move(input)), kept_(input_.cells.size()) {}
+        : types_(types), input_(std::move(input)), kept_(input_.cells.size()), firstChange_(kept_) {
+    }
 
     [[nodiscard]] const Input& input() const { return input_; }
 
     void set(Cell slot, std::uint64_t bits) {
         slot.bits = slot.isPointer ? bits : bits & maskOf(slot.leaf.width());
         const Object& object = input_.objects[slot.object];
-        if (slot.leaf.offset + 1 >= object.count && slot.bits != 0 && isText(types_, object)) {
+        if (isText(types_, object) && slot.leaf.offset + 1 >= object.count && slot.bits != 0) {
             reshape().objects[slot.object].count = slot.leaf.offset + 2;
         }
         input_.cells.push_back(slot);
@@ -24,8 +25,16 @@ public:
 
     /// A slot's value, with the changes so far.
     [[nodiscard]] std::uint64_t valueOf(const Cell& slot) const {
-        const Cell* cell = input_.cellAt(slot.object, slot.leaf);
-        return cell != nullptr && cell->leaf == slot.leaf ? cell->bits : slot.bits;
+        std::uint64_t bits = slot.bits;
+        // No early exit: with few cells a wrong guess at a branch costs more than the rest of the
+        // loop.
+        for (std::size_t i = firstChange_; i < input_.cells.size(); ++i) {
+            const Cell& cell = input_.cells[i];
+            const bool isSame =
+                ((cell.object ^ slot.object) | (cell.leaf.firstBit() ^ slot.leaf.firstBit())) == 0;
+            bits = isSame ? cell.bits : bits;
+        }
+        return bits;
     }
 
     /// For any other change.
@@ -56,6 +65,7 @@ private:
     Input input_;
     Input saved_;
     std::size_t kept_;
+    std::size_t firstChange_; ///< The cells before this are as the slots were traced.
     bool isReshaped_ = false;
 };
 

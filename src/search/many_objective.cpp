@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "search/descent.hpp"
 #include "search/explorer.hpp"
@@ -176,7 +177,9 @@ private:
                 const std::uint64_t dice = random_.next();
                 const bool isStructural =
                     (dice & (isFlat ? 255U : 3U)) == 0 && changeStructure(mutation);
-                for (int changes = std::countr_zero(dice >> 8U | 8U) + (isStructural ? 0 : 1);
+                // By turns, which the processor predicts, and not by chance.
+                constexpr std::array<int, 8> counts = {1, 1, 2, 1, 1, 3, 1, 2};
+                for (int changes = counts[tries % counts.size()] - (isStructural ? 1 : 0);
                      changes > 0; --changes) {
                     changeValue(mutation);
                 }

@@ -138,16 +138,14 @@ bool changeValue(const Mutation& mutation) {
     Random& random = mutation.random;
     const Types& types = mutation.program.types;
     const Type& type = types[slot->leaf.type];
-    std::uint64_t bits = 0;
-    if (const Cell& other = random.pick(mutation.trace.slots);
-        random.oneIn(8) && types[other.leaf.type].kind == type.kind && &other != slot) {
-        bits = type.kind == TypeKind::Float
-                   ? floatBits(slot->leaf, floatValue(other.leaf, draft.valueOf(other)))
-                   : draft.valueOf(other);
-    } else {
-        bits = mutatedValue(type, slot->leaf, draft.valueOf(*slot), mutation.dictionary, random);
+    const Cell* other = random.oneIn(16) ? &random.pick(mutation.trace.slots) : slot;
+    std::uint64_t bits = draft.valueOf(*other);
+    if (other == slot || types[other->leaf.type].kind != type.kind) {
+        bits = mutatedValue(type, slot->leaf, bits, mutation.dictionary, random);
+    } else if (type.kind == TypeKind::Float) {
+        bits = floatBits(slot->leaf, floatValue(other->leaf, bits));
     }
-    draft.set(*slot, withinRange(mutation, *slot, bits));
+    draft.set(*slot, mutation.dictionary.hasRanges ? withinRange(mutation, *slot, bits) : bits);
     if (const Object& object = draft.input().objects[slot->object];
         object.isScript() && random.oneIn(2)) {
         // The same for all later calls.

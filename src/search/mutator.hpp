@@ -24,8 +24,11 @@ struct Mutation {
     /// A random slot that passes `test`, the likely ones more often. Null when there is none.
     template <class Test> const Cell* pickSlot(Test test) const {
         for (int tries = 0; tries < 12 && !trace.slots.empty(); ++tries) {
-            const Cell& slot = !likely.empty() && random.oneIn(2) ? trace.slots[random.pick(likely)]
-                                                                  : random.pick(trace.slots);
+            const std::uint64_t dice = random.next();
+            const std::uint64_t share = dice >> 32U;
+            const std::size_t any = share * trace.slots.size() >> 32U;
+            const std::size_t near = likely.empty() ? any : likely[share * likely.size() >> 32U];
+            const Cell& slot = trace.slots[any ^ ((any ^ near) & -(dice & 1U))];
             if (test(slot)) {
                 return &slot;
             }

@@ -76,50 +76,46 @@ std::uint64_t mutatedFloat(const Leaf& leaf, std::uint64_t bits, const Dictionar
     }
 }
 
+/// Works out every choice and picks one, since a jump on random numbers is always mispredicted.
 std::uint64_t mutatedInteger(const Leaf& leaf, std::uint64_t bits, const Dictionary& dictionary,
                              Random& random) {
     const unsigned width = leaf.width();
     const std::uint64_t dice = random.next();
+    const std::uint64_t any = random.next();
     const std::uint64_t small = dice >> 8U & 15U;
+    const std::uint64_t coin = small & 1U;
     const std::uint64_t bit = std::uint64_t{1} << ((dice >> 16U & 0xFFFFU) * width >> 16U);
-    switch (dice & 15U) {
-    case 0:
-    case 1:
-        return small;
-    case 2:
-        return small & 1U;
-    case 3:
-        return bits + 1 + small % 4;
-    case 4:
-        return bits - 1 - small % 4;
-    case 5:
-    case 6:
-        return bits ^ bit;
-    case 7:
-    case 8:
-        return random.pick(dictionary.integers);
-    case 9:
-        return random.pick(dictionary.integers) + small % 3 - 1;
-    case 10:
-        return (small & 1U) != 0 ? bits | random.pick(dictionary.integers)
-                                 : bits & ~random.pick(dictionary.integers);
-    case 11: // The limits of the signed and the unsigned type.
-        return (small & 2U) != 0 ? ~(small & 1U) : (std::uint64_t{1} << (width - 1)) - (small & 1U);
-    case 12:
-        return dice >> 32U & 63U;
-    case 13:
-        return (small & 1U) != 0 ? -bits : bit - (small >> 1U & 1U);
-    case 14:
-        return random.next() & (bit - 1);
-    default:
-        return random.next();
-    }
+    const std::uint64_t constant =
+        dictionary.integers[(dice >> 32U) * dictionary.integers.size() >> 32U];
+    const std::array<std::uint64_t, 20> choices = {small,
+                                                   small,
+                                                   coin,
+                                                   any & 63U,
+                                                   bits + 1 + small % 4,
+                                                   bits - 1 - small % 4,
+                                                   bits ^ bit,
+                                                   bits ^ bit,
+                                                   constant,
+                                                   constant,
+                                                   constant + 1,
+                                                   constant - 1,
+                                                   bits | constant,
+                                                   bits & ~constant,
+                                                   -bits,
+                                                   bit - coin,
+                                                   ~coin,
+                                                   (std::uint64_t{1} << (width - 1)) - coin,
+                                                   any & (bit - 1),
+                                                   any};
+    return choices[(dice & 0xFFU) * choices.size() >> 8U];
 }
 
 } // namespace
 
 Dictionary::Dictionary(const Program& program, std::uint32_t function)
-    : integers{0, 1}, floats{1}, strings{"a", "1"} {
+    : integers{0, 1}, floats{1}, strings{"a", "1"},
+      hasRanges(std::ranges::any_of(
+          program.functions, [](const Function& any) { return !any.rules.ranges.empty(); })) {
     for (const std::uint32_t reached : program.reachableFrom(function)) {
         const Uses& uses = program.functions[reached].uses;
         integers.insert(integers.end(), uses.integers.begin(), uses.integers.end());

@@ -16,6 +16,7 @@ struct Dictionary {
     std::vector<double> floats;
     std::vector<std::string> strings;
     std::string characters;
+    bool hasRanges; ///< The user bounds some parameter of the unit.
 };
 
 /// Another value for a leaf that is no pointer and now holds `bits`.

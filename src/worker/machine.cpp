@@ -14,14 +14,20 @@ Machine* machine = nullptr;
 namespace {
 
 /// The unit has a stack of its own at a fixed address, with nothing of ours to overwrite.
-[[gnu::noinline, noreturn]] void runOnUnitStack(void (*body)()) {
+[[gnu::noinline]] void runOnUnitStack(void (*body)()) {
     constexpr Address top = stackArea.end() - 256;
+    // Nothing is live across this, so the registers that a call may change need no mention.
 #ifdef __x86_64__
-    asm volatile("mov %0, %%rsp; call *%1" : : "r"(top), "r"(body) : "memory");
+    asm volatile("mov %%rsp, %%r12; mov %0, %%rsp; call *%1; mov %%r12, %%rsp"
+                 :
+                 : "r"(top), "r"(body)
+                 : "r12", "memory");
 #else
-    asm volatile("mov %0, %%esp; call *%1" : : "r"(top), "r"(body) : "memory");
+    asm volatile("mov %%esp, %%esi; mov %0, %%esp; call *%1; mov %%esi, %%esp"
+                 :
+                 : "r"(top), "r"(body)
+                 : "esi", "memory");
 #endif
-    __builtin_unreachable();
 }
 
 const Program& afterMapping(const Program& unit) {
@@ -246,7 +252,8 @@ void Machine::callAll() {
             callOnce(index);
         }
     }
-    leave(Ending::Returned);
+    errnoAfter = errno;
+    isRunning = false;
 }
 
 void Machine::callOnce(std::size_t index) {
