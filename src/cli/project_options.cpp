@@ -7,7 +7,9 @@ namespace jackdaw {
 void addProjectOptions(CLI::App& command, ProjectOptions& options) {
     command.add_option("files", options.files, "C files; with none, every C file of -p")
         ->type_name("FILE.c");
-    command.add_option("-p,--database", options.database, "compile_commands.json, or its folder")
+    command
+        .add_option("-p,--database", options.database,
+                    "compile_commands.json or its folder, or a Keil or IAR project")
         ->type_name("DB");
     command.footer("Compiler flags go last, after --, as in: -- -Iinclude -DNDEBUG");
 }

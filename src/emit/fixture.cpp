@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "emit/host_copy.hpp"
 #include "model/declaration.hpp"
 #include "support/c_text.hpp"
 #include "support/error.hpp"
@@ -27,10 +28,10 @@ std::string renaming(const std::string& name, std::string_view prefix) {
     return fmt::format("#pragma redefine_extname {0} {1}{0}\n", name, prefix);
 }
 
-std::string includeOf(const std::filesystem::path& out, const std::filesystem::path& file) {
-    const std::string path = pathFrom(out, file);
+std::string includeOf(const std::filesystem::path& out, const SuiteSource& source) {
+    const std::string path = HostCopy(out, source).includedPath();
     if (path.find_first_of("\"\n\r") != std::string::npos) {
-        throw InputError({file.string()},
+        throw InputError({source.path.string()},
                          "C cannot include a file with a quote or a line break in its path",
                          "rename it");
     }
@@ -123,6 +124,11 @@ std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
             (function.isDivertible &&
              testText.find("STUB_INSTEAD(" + function.name + ")") != std::string_view::npos)) {
             stubs += stubOf(program, index);
+            if (function.name.starts_with(fixedFunctionPrefix)) {
+                stubs +=
+                    fmt::format("FUNCTION_AT({}, {})\n",
+                                function.name.substr(fixedFunctionPrefix.size()), function.name);
+            }
         }
     }
     for (const Variable& variable : program.variables) {
@@ -131,7 +137,7 @@ std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
     return fmt::format("/* {} and its stubs, for the tests that include this file. Written by "
                        "Jackdaw. */\n{}{}{}#include \"jackdaw.h\"\n{}{}{}{}",
                        cCommentText(unit.source.path.filename().string()), before,
-                       includeOf(out, unit.source.path), helpers,
+                       includeOf(out, unit.source), helpers,
                        unit.usesRegisters ? registerRanges(program) : "", after.empty() ? "" : "\n",
                        after, stubs);
 }
@@ -141,7 +147,7 @@ std::string linkedFileOf(const std::filesystem::path& out, const SuiteSource& so
     for (const char* name : heapFunctions) {
         text += renaming(name, "jackdaw_");
     }
-    return text + "#define main linked_main\n" + includeOf(out, source.path);
+    return text + "#define main linked_main\n" + includeOf(out, source);
 }
 
 } // namespace jackdaw::emit

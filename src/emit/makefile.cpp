@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "emit/host_copy.hpp"
+#include "emit/target_rules.hpp"
 #include "support/c_text.hpp"
 
 namespace jackdaw::emit {
@@ -12,9 +14,10 @@ namespace {
 constexpr std::string_view head =
     R"(# Builds and runs the tests. Written by Jackdaw, which it does not need.
 #
-#   make            builds a program for each unit, in $(BUILD)
-#   make test       runs them
-#   make findings   runs the reproducers of findings, which fail, under the sanitizers
+#   make              builds a program for each unit, in $(BUILD)
+#   make test         runs them
+#   make test-target  runs those of firmware on its own instruction set
+#   make findings     runs the reproducers of findings, which fail, under the sanitizers
 #
 # CC may be gcc or clang. EXTRA_CFLAGS go to both compiling and linking.
 
@@ -28,11 +31,12 @@ TEST_FLAGS = -w -Wno-everything -U_FORTIFY_SOURCE -fno-builtin -fno-inline -fno-
 LINK_FLAGS = -Wl,--gc-sections -Wl,--allow-multiple-definition -lm
 
 # See jackdaw_registers.c.
+GCC_REGISTER_FLAGS = -fsanitize=thread --param tsan-distinguish-volatile=1
 ifneq ($(findstring clang,$(shell $(CC) --version)),)
 REGISTER_FLAGS = -Xclang -fsanitize=thread -mllvm -tsan-distinguish-volatile \
     -mllvm -tsan-instrument-read-before-write -mllvm -tsan-instrument-atomics=0
 else
-REGISTER_FLAGS = -fsanitize=thread --param tsan-distinguish-volatile=1
+REGISTER_FLAGS = $(GCC_REGISTER_FLAGS)
 endif
 
 COMPILE = mkdir -p $(@D) && $(CC) $(TEST_FLAGS) $(1) $(EXTRA_CFLAGS) -MMD -MP -c $< -o $@
@@ -46,9 +50,14 @@ constexpr std::string_view unitRules = R"(
 PROGRAMS += $(BUILD)/test_{stem}
 $(BUILD)/test_{stem} $(BUILD)/findings_{stem}: $(BUILD)/%: $(BUILD)/%.o {objects}
 	$(call LINK,{abi})
-$(BUILD)/test_{stem}.o $(BUILD)/findings_{stem}.o: $(BUILD)/%.o: %.c $(wildcard user_{stem}.c) $(BUILD)/settings
+$(BUILD)/test_{stem}.o $(BUILD)/findings_{stem}.o: $(BUILD)/%.o: %.c $(wildcard user_{stem}.c) $(BUILD)/settings{copy}
 	$(call COMPILE,$(FLAGS_{stem}))
 FLAGS_{stem} = {flags}
+)";
+
+constexpr std::string_view copyRule = R"(
+$(BUILD)/copy_%/stamp: copy_%.sh always
+	@sh $< $(@D)
 )";
 
 constexpr std::string_view supportRule = R"(
@@ -59,11 +68,13 @@ $(BUILD)/{folder}/%.o: %.c $(BUILD)/settings
 constexpr std::string_view tail = R"make(
 all: $(PROGRAMS)
 
+TOTAL = awk ' \
+    /^[0-9]+ passed, [0-9]+ failed$$/ {{ passed += $$1; failed += $$3; ++ended; next }} \
+    {{ print }} \
+    END {{ failed += $(words $^) - ended; print passed + 0 " passed, " failed " failed"; exit failed > 0 }}'
+
 test: $(PROGRAMS)
-	@for program in $(PROGRAMS); do "$$program"; done | awk ' \
-	    /^[0-9]+ passed, [0-9]+ failed$$/ {{ passed += $$1; failed += $$3; ++ended; next }} \
-	    {{ print }} \
-	    END {{ failed += $(words $(PROGRAMS)) - ended; print passed + 0 " passed, " failed " failed"; exit failed > 0 }}'
+	@for program in $^; do "$$program"; done | $(TOTAL)
 
 findings:
 	@$(MAKE) --no-print-directory reproduce BUILD=$(BUILD)/sanitized \
@@ -79,6 +90,7 @@ $(BUILD)/settings: Makefile always
 
 clean:
 	rm -f $(PROGRAMS) $(BUILD)/settings $(wildcard $(BUILD)/*.[od] $(BUILD)/support*/*.[od])
+	rm -rf $(wildcard $(BUILD)/copy_* $(BUILD)/target)
 
 .PHONY: all test findings reproduce clean always
 .SECONDARY:
@@ -122,6 +134,39 @@ std::string makeWords(const std::filesystem::path& out, const std::vector<std::s
     return fmt::format("{}", fmt::join(words, " "));
 }
 
+std::string flagWords(const std::filesystem::path& out, const SuiteSource& source) {
+    const HostCopy copy(out, source);
+    const std::filesystem::path header = targetHeaderIn(source.build.flags);
+    std::vector<std::string> words;
+    if (copy.isNeeded()) {
+        words.emplace_back("-iquote$(BUILD)");
+    }
+    for (const std::string& flag : source.build.flags) {
+        const auto pathFlag = asPathFlag(flag);
+        if (pathFlag && pathFlag->path == header) {
+            words.push_back(pathFlag->option + header.filename().string());
+            continue;
+        }
+        const std::string place = pathFlag ? copy.placeOf(pathFlag->path) : "";
+        if (pathFlag && !place.empty()) {
+            words.push_back(pathFlag->option + "$(BUILD)/" + makeWord(place));
+        }
+        // The folder itself follows its copy, for headers that the source takes up later.
+        if (place.empty() || !pathFlag || std::filesystem::is_directory(pathFlag->path)) {
+            words.push_back(makeWords(out, {flag}));
+        }
+    }
+    if (copy.isNeeded()) {
+        words.push_back(makeWords(out, {"-I" + source.path.parent_path().string()}));
+    }
+    return fmt::format("{}", fmt::join(words, " "));
+}
+
+std::string copyPrerequisite(const std::filesystem::path& out, const SuiteSource& source) {
+    const HostCopy copy(out, source);
+    return copy.isNeeded() ? " $(BUILD)/" + copy.name() + "/stamp" : "";
+}
+
 std::string makefileOf(const std::filesystem::path& out, std::span<const SuiteUnit> units) {
     std::string text(head);
     std::map<std::string, std::string> supportFolders;
@@ -139,23 +184,27 @@ std::string makefileOf(const std::filesystem::path& out, std::span<const SuiteUn
         for (std::size_t i = 0; i < unit.linked.size(); ++i) {
             const std::string name = linkedName(unit, i);
             objects += " $(BUILD)/" + name + ".o";
-            linkedRules += fmt::format("$(BUILD)/{0}.o: {0}.c $(BUILD)/settings\n\t$(call "
+            linkedRules += fmt::format("$(BUILD)/{0}.o: {0}.c $(BUILD)/settings{2}\n\t$(call "
                                        "COMPILE,$(FLAGS_{0}))\nFLAGS_{0} = {1}\n",
-                                       name, makeWords(out, unit.linked[i].build.flags));
+                                       name, flagWords(out, unit.linked[i]),
+                                       copyPrerequisite(out, unit.linked[i]));
         }
         std::string name = cCommentText(unit.source.path.filename().string());
         std::ranges::replace(name, '\\', '.');
         text +=
             fmt::format(unitRules, fmt::arg("name", name), fmt::arg("stem", unit.stem),
                         fmt::arg("objects", objects), fmt::arg("abi", abi),
-                        fmt::arg("flags", makeWords(out, unit.source.build.flags) +
+                        fmt::arg("copy", copyPrerequisite(out, unit.source)),
+                        fmt::arg("flags", flagWords(out, unit.source) +
                                               (unit.usesRegisters ? " $(REGISTER_FLAGS)" : "")));
         text += linkedRules;
     }
-    return text + fmt::format(tail, fmt::arg("sanitizers",
-                                             std::ranges::any_of(units, &SuiteUnit::usesRegisters)
-                                                 ? "undefined"
-                                                 : "address,undefined"));
+    text += text.find("$(BUILD)/copy_") != std::string::npos ? copyRule : "";
+    return text + targetRulesOf(out, units) +
+           fmt::format(tail,
+                       fmt::arg("sanitizers", std::ranges::any_of(units, &SuiteUnit::usesRegisters)
+                                                  ? "undefined"
+                                                  : "address,undefined"));
 }
 
 } // namespace jackdaw::emit

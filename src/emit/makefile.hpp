@@ -14,4 +14,11 @@ namespace jackdaw::emit {
 [[nodiscard]] std::string makeWords(const std::filesystem::path& out,
                                     const std::vector<std::string>& flags);
 
+/// The flags that build a source, with its host copy first on each path.
+[[nodiscard]] std::string flagWords(const std::filesystem::path& out, const SuiteSource& source);
+
+/// What must be made before a source is built, after a blank. Empty when it has no host copy.
+[[nodiscard]] std::string copyPrerequisite(const std::filesystem::path& out,
+                                           const SuiteSource& source);
+
 } // namespace jackdaw::emit

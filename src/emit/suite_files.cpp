@@ -5,9 +5,12 @@
 #include <fmt/format.h>
 
 #include "emit/fixture.hpp"
+#include "emit/host_copy.hpp"
 #include "emit/makefile.hpp"
+#include "emit/target_rules.hpp"
 #include "runtime/embedded.hpp"
 #include "support/c_text.hpp"
+#include "system/files.hpp"
 
 namespace jackdaw::emit {
 namespace {
@@ -37,6 +40,16 @@ std::string joined(std::span<const TestText> tests) {
         text += test.text + "\n";
     }
     return text;
+}
+
+/// What lets this machine build a source that is meant for another.
+void addStandInFiles(Files& files, const std::filesystem::path& out, const SuiteSource& source) {
+    if (const fs::path header = targetHeaderIn(source.build.flags); !header.empty()) {
+        files[header.filename()] = readFile(header);
+    }
+    if (const HostCopy copy(out, source); copy.isNeeded()) {
+        files[copy.name() + ".sh"] = copy.script();
+    }
 }
 
 } // namespace
@@ -93,6 +106,15 @@ Files commonFiles(const std::filesystem::path& out, std::span<const SuiteUnit> u
                    {"jackdaw_host.c", std::string(embedded::hostSource())}};
     if (std::ranges::any_of(units, &SuiteUnit::usesRegisters)) {
         files["jackdaw_registers.c"] = embedded::registersSource();
+    }
+    for (const SuiteUnit& unit : units) {
+        addStandInFiles(files, out, unit.source);
+        for (const SuiteSource& linked : unit.linked) {
+            addStandInFiles(files, out, linked);
+        }
+        if (runsOnTarget(unit)) {
+            files["jackdaw_target.c"] = embedded::targetSource();
+        }
     }
     return files;
 }

@@ -1,3 +1,4 @@
+#include "frontend/host_copy/fixed_calls.hpp"
 #include "frontend/library.hpp"
 #include "frontend/probes.hpp"
 #include "frontend/walk.hpp"
@@ -78,6 +79,11 @@ void checkLibraryArguments(Body& body, const CallExpr& call, const std::string& 
 void checkCall(Body& body, const CallExpr& call) {
     TokenEdits& edits = body.file.edits;
     const FunctionDecl* callee = call.getDirectCallee();
+    if (const FunctionDecl* fixed = fixedCalleeOf(call, body.file.context)) {
+        edits.wrap(call.getCallee()->getSourceRange(), "({ extern __typeof__(*(",
+                   fmt::format(")) {0}; {0}; }})", fixed->getName().str()));
+        return;
+    }
     if (callee == nullptr) {
         const QualType type = call.getCallee()->getType()->getPointeeType();
         edits.wrap(call.getCallee()->getSourceRange(), "({ __auto_type jackdaw_to = (",

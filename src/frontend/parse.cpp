@@ -8,6 +8,8 @@
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/PreprocessorOptions.h>
 
+#include "frontend/host_copy/host_files.hpp"
+#include "project/cross/host_text.hpp"
 #include "project/host_build.hpp"
 #include "project/source_file.hpp"
 #include "system/files.hpp"
@@ -37,7 +39,8 @@ public:
             place, cause.str().str(),
             diagnostic.getID() == clang::diag::err_pp_file_not_found
                 ? "name its folder after `--`, as in `-- -Iinclude`, or pass -p with "
-                  "your compile_commands.json"
+                  "your compile_commands.json; a C library for ARM or RISC-V is in Debian's "
+                  "libnewlib-dev"
                 : "mend the code or, if it needs flags, give them after `--` or with -p");
     }
 
@@ -117,7 +120,9 @@ std::vector<std::string> ParsedFile::files() const {
 }
 
 void parse(const ParseRequest& request, const std::function<void(ParsedFile&)>& use) {
-    const std::string text = readFile(request.file) + "\n" + request.appendix;
+    const std::string own = readFile(request.file);
+    const std::string text =
+        (targetHeaderIn(request.flags).empty() ? own : hostText(own)) + "\n" + request.appendix;
     // Without warnings Clang also accepts the implicit declarations of older C.
     std::vector<const char*> words = {
         clangProgram,          "-fsyntax-only",         "-xc",
@@ -141,6 +146,7 @@ void parse(const ParseRequest& request, const std::function<void(ParsedFile&)>& 
     clang::CompilerInstance compiler;
     compiler.setInvocation(std::move(invocation));
     compiler.createDiagnostics(&errors, false);
+    compiler.createFileManager(filesFor(request.flags));
     ParseAction action(request.keepTokens, use);
     compiler.ExecuteAction(action);
     errors.rethrow();

@@ -1,6 +1,7 @@
 #include "frontend/symbols.hpp"
 
 #include "frontend/access.hpp"
+#include "frontend/host_copy/fixed_calls.hpp"
 #include "frontend/library.hpp"
 #include "frontend/signature.hpp"
 #include "frontend/source_text.hpp"
@@ -186,6 +187,10 @@ void Symbols::scan(const Stmt* code, Uses& uses) {
             noteReference(*reference, uses);
         } else if (const auto* call = dyn_cast<CallExpr>(&node); call && call->getDirectCallee()) {
             calls_[call->getDirectCallee()->getCanonicalDecl()].push_back(call);
+        } else if (const FunctionDecl* fixed =
+                       call ? fixedCalleeOf(*call, file_.context) : nullptr) {
+            addOnce(uses.functions, add(*fixed));
+            calls_[fixed].push_back(call);
         } else if (const auto access = accessIn(node, file_.context); access && access->writes) {
             if (const VarDecl* variable = variableBehind(*access->lvalue);
                 variable != nullptr && variable->hasGlobalStorage()) {

@@ -1,6 +1,6 @@
 find_package(tomlplusplus REQUIRED)
 
-jackdaw_folder(project USES model system LIBRARIES
+jackdaw_folder(project USES model runtime system LIBRARIES
   clang_libraries
   tomlplusplus::tomlplusplus
 )

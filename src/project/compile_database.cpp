@@ -20,7 +20,7 @@ std::vector<std::string> wordsOf(const Json& entry, const fs::path& directory, c
     llvm::SmallVector<const char*> words;
     if (entry.contains("arguments")) {
         for (const Json& word : entry.at("arguments")) {
-            words.push_back(saver.save(word.get<std::string>()).data());
+            words.push_back(word.get_ref<const std::string&>().c_str());
         }
     } else {
         llvm::cl::TokenizeGNUCommandLine(entry.at("command").get<std::string>(), saver, words);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -13,11 +14,23 @@ inline constexpr const char* clangProgram = "clang-19";
 /// How gcc and clang build a file on this machine so that it means what it means on its target.
 struct HostBuild {
     std::vector<std::string> flags;    ///< For the user's file alone: macros, paths, ABI.
-    std::vector<std::string> abiFlags; ///< Those of `flags` that code linked with it needs too.
+    std::vector<std::string> abiFlags; ///< For code that is linked with it.
     bool is32Bit = false;
+    /// The file and the project's headers that it reads, when one of them needs a host copy.
+    std::vector<std::filesystem::path> mirrored;
+    /// A cross compiler and its processor flags. Empty unless tests can run on the target.
+    std::vector<std::string> targetCompiler;
 };
 
 /// Throws InputError when this machine cannot stand in for the file's target.
 [[nodiscard]] HostBuild hostBuildOf(const SourceFile& source);
+
+/// The header, in the cache, with which `flags` make this machine stand in for another. Empty when
+/// they do not.
+[[nodiscard]] std::filesystem::path targetHeaderIn(const std::vector<std::string>& flags);
+
+/// Whether a file belongs to a compiler or a C library, and so never needs a host copy.
+[[nodiscard]] bool isLibraryFile(const std::filesystem::path& file,
+                                 const std::vector<std::string>& flags);
 
 } // namespace jackdaw

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "project/compile_database.hpp"
+#include "project/cross/target.hpp"
+#include "project/ide_project.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
@@ -39,11 +41,14 @@ Project loadProject(const ProjectOptions& options) {
     const SourceFile given = sourceFileFrom({}, fs::current_path(), options.flags);
     Project project;
     if (!options.database.empty()) {
-        for (SourceFile& source : readCompileDatabase(options.database)) {
+        for (SourceFile& source : isIdeProject(options.database)
+                                      ? readIdeProject(options.database)
+                                      : readCompileDatabase(options.database)) {
             if (findSource(project.sources, source.path) == nullptr) {
                 append(source.flags, given.flags);
                 append(source.targetFlags, given.targetFlags);
                 append(source.droppedFlags, given.droppedFlags);
+                completeTarget(source);
                 project.sources.push_back(std::move(source));
             }
         }
@@ -59,6 +64,7 @@ Project loadProject(const ProjectOptions& options) {
             }
             project.sources.push_back(given);
             project.sources.back().path = path;
+            completeTarget(project.sources.back());
         }
         if (findSource(project.units, path) == nullptr) {
             project.units.push_back(*findSource(project.sources, path));

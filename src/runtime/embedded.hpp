@@ -12,5 +12,7 @@ std::string_view supportSource();
 std::string_view hostSource();
 std::string_view internalHeader();
 std::string_view registersSource();
+std::string_view firmwareHeader();
+std::string_view targetSource();
 
 } // namespace jackdaw::embedded

@@ -423,9 +423,9 @@ void jackdaw_add_range(unsigned long first, unsigned long end) {
 }
 
 void jackdaw_access(jackdaw_address address, jackdaw_size size, int is_write, int is_volatile) {
-    int is_fixed = now.test && note_at(fixed_ranges, REGISTERS, address, size);
+    int is_fixed = now.test && size && note_at(fixed_ranges, REGISTERS, address, size);
     struct note* script =
-        is_fixed || is_volatile ? note_at(notes, JACKDAW_READS, address, size) : 0;
+        size && (is_fixed || is_volatile) ? note_at(notes, JACKDAW_READS, address, size) : 0;
     finish_write();
     if (is_fixed || script)
         step();

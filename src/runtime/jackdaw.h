@@ -154,6 +154,12 @@
         jackdaw_map_registers(first, end);                                                         \
     }
 
+/* Sends calls of a fixed address, as into ROM, to a stub. */
+#define FUNCTION_AT(address, stub)                                                                 \
+    __attribute__((constructor)) static void jackdaw_place_##stub(void) {                          \
+        jackdaw_place_function(address, (void*)stub);                                              \
+    }
+
 #include "jackdaw_internal.h"
 
 #endif

@@ -89,6 +89,19 @@ void jackdaw_map_registers(unsigned long first, unsigned long end) {
         printf("cannot map the registers at 0x%lX: %s\n", first, strerror(errno));
 }
 
+/* `mov $stub, %eax; jmp *%eax` reaches any address. */
+void jackdaw_place_function(unsigned long address, void* stub) {
+    unsigned char jump[12] = {sizeof stub == 8 ? 0x48 : 0x90, 0xB8};
+    unsigned long page;
+    memcpy(jump + 2, &stub, sizeof stub);
+    memcpy(jump + 2 + sizeof stub, "\xFF\xE0", 2);
+    for (page = address - address % PAGE; page < address + sizeof jump; page += PAGE) {
+        mmap((void*)page, PAGE, 0, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+        mprotect((void*)page, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC);
+    }
+    jackdaw_copy((void*)address, jump, sizeof jump);
+}
+
 /* ---- The unit's heap. Blocks stay listed, so a leak checker does not count a test's leftovers. */
 
 static void* blocks[MOST_BLOCKS];

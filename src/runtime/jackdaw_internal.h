@@ -97,6 +97,7 @@ void jackdaw_time_spin(int is_on);
 char* jackdaw_format(const char* format, __builtin_va_list arguments);
 void jackdaw_divert(void* function, void* stub);
 void jackdaw_map_registers(unsigned long first, unsigned long end);
+void jackdaw_place_function(unsigned long address, void* stub);
 void* jackdaw_new(const void* contents, jackdaw_size size);
 void jackdaw_fail_allocation(unsigned nth);
 int jackdaw_heap_blocks(void);

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "emit/host_copy.hpp"
+#include "project/cross/host_text.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
@@ -76,12 +78,14 @@ Replayer::Replayer(fs::path folder, emit::SuiteUnit unit, const Program& program
                    std::string helpers, unsigned jobs)
     : folder_(std::move(folder)), unit_(std::move(unit)), program_(program),
       helpers_(std::move(helpers)), jobs_(jobs) {
-    const std::string text = readFile(unit_.source.path);
+    const emit::HostCopy copy(folder_, unit_.source);
+    const std::string own = readFile(unit_.source.path);
+    const std::string text = copy.isNeeded() ? hostText(own) : own;
     writeFile(folder_ / "moved.c", "\n" + text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
     writeFile(
         folder_ / "moved.rsp",
         fmt::format("-Xclang -remap-file -Xclang \"{};moved.c\" -fmacro-prefix-map=../=moved/",
-                    emit::pathFrom(folder_, unit_.source.path)));
+                    (copy.isNeeded() ? "moved/" : "") + copy.includedPath()));
 }
 
 std::vector<Replayer::Build> Replayer::builds() const {

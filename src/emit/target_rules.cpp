@@ -1,0 +1,104 @@
+#include "emit/target_rules.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "emit/makefile.hpp"
+
+namespace jackdaw::emit {
+namespace {
+
+constexpr std::string_view targetHead = R"make(
+# make test-target builds the same tests for the target, and runs them under QEMU. For a board, set
+# TARGET_RUN and TARGET_LDFLAGS, and add -DJACKDAW_BOARD to TARGET_CFLAGS: see jackdaw_target.c.
+TARGET_CC ?= {compiler}
+TARGET_CFLAGS ?= -O2
+TARGET_LDFLAGS ?= -nostartfiles -Wl,-Ttext-segment=0x70000000
+TARGET_RUN ?= qemu-arm -cpu max
+TARGET_COMPILE = $(TARGET_CC) $(TEST_FLAGS) $(TARGET_CFLAGS)
+NEED = command -v $(firstword $(1)) > /dev/null || \
+    {{ echo "$(firstword $(1)) is not installed: Debian has it in $(2)"; exit 2; }}
+
+target-tools:
+	@$(call NEED,$(TARGET_CC),gcc-arm-none-eabi); $(call NEED,$(TARGET_RUN),qemu-user)
+	@mkdir -p $(BUILD)/target
+)make";
+
+constexpr std::string_view targetProgram = R"make(
+TARGET_PROGRAMS += $(BUILD)/target/test_{stem}
+$(BUILD)/target/test_{stem}: target-tools{copies}
+	@echo test_{stem}: $(TARGET_CC) {cpu} $(TARGET_CFLAGS), floats not fused{hooks}
+{compiles}	@$(TARGET_COMPILE) {cpu} {objects} jackdaw.c jackdaw_target.c{registers} \
+	    --specs=nosys.specs $(TARGET_LDFLAGS) $(LINK_FLAGS) -o $@
+)make";
+
+constexpr std::string_view targetTail = R"make(
+test-target: $(TARGET_PROGRAMS)
+{skips}	@ulimit -c 0; for program in $^; do $(TARGET_RUN) "$$program" 2>&1; done | tr -d '\r' | $(TOTAL)
+
+.PHONY: target-tools test-target
+)make";
+
+constexpr std::string_view noTarget = R"make(
+test-target:
+	@echo "no unit here is built for a bare-metal ARM, which is what make test-target runs"; exit 2
+)make";
+
+/// Without the flags that make this machine stand in for the target.
+SuiteSource forTarget(SuiteSource source) {
+    std::erase_if(source.build.flags, [](const std::string& flag) {
+        return flag.starts_with("-m") || flag.starts_with("--sysroot=");
+    });
+    return source;
+}
+
+std::string programRule(const std::filesystem::path& out, const SuiteUnit& unit) {
+    const std::vector<std::string>& command = unit.source.build.targetCompiler;
+    const std::string cpu = makeWords(out, {command.begin() + 1, command.end()});
+    std::string compiles;
+    std::string copies;
+    std::vector<std::string> objects;
+    const auto compile = [&](const std::string& name, const SuiteSource& source, bool hasHooks) {
+        objects.push_back("$(@D)/" + name + ".o");
+        copies += copyPrerequisite(out, source);
+        compiles += fmt::format("\t@$(TARGET_COMPILE) {} {}{} -c {}.c -o {}\n", cpu,
+                                flagWords(out, forTarget(source)),
+                                hasHooks ? " $(GCC_REGISTER_FLAGS)" : "", name, objects.back());
+    };
+    compile("test_" + unit.stem, unit.source, unit.usesRegisters);
+    for (std::size_t i = 0; i < unit.linked.size(); ++i) {
+        compile(linkedName(unit, i), unit.linked[i], false);
+    }
+    return fmt::format(targetProgram, fmt::arg("stem", unit.stem), fmt::arg("cpu", cpu),
+                       fmt::arg("copies", copies), fmt::arg("compiles", compiles),
+                       fmt::arg("objects", fmt::join(objects, " ")),
+                       fmt::arg("hooks", unit.usesRegisters ? ", registers hooked" : ""),
+                       fmt::arg("registers", unit.usesRegisters ? " jackdaw_registers.c" : ""));
+}
+
+} // namespace
+
+bool runsOnTarget(const SuiteUnit& unit) {
+    return !unit.source.build.targetCompiler.empty();
+}
+
+std::string targetRulesOf(const std::filesystem::path& out, std::span<const SuiteUnit> units) {
+    const auto first = std::ranges::find_if(units, runsOnTarget);
+    if (first == units.end()) {
+        return std::string(noTarget);
+    }
+    std::string text = fmt::format(
+        targetHead, fmt::arg("compiler", makeWords(out, {first->source.build.targetCompiler[0]})));
+    std::string skips;
+    for (const SuiteUnit& unit : units) {
+        if (runsOnTarget(unit)) {
+            text += programRule(out, unit);
+        } else {
+            skips += fmt::format("\t@echo SKIP test_{}: not for a bare-metal ARM\n", unit.stem);
+        }
+    }
+    return text + fmt::format(targetTail, fmt::arg("skips", skips));
+}
+
+} // namespace jackdaw::emit

@@ -1,0 +1,70 @@
+#include "frontend/host_copy/host_files.hpp"
+
+#include "project/cross/host_text.hpp"
+#include "project/host_build.hpp"
+
+namespace jackdaw::frontend {
+namespace {
+
+class CopiedFile : public llvm::vfs::File {
+public:
+    CopiedFile(const llvm::vfs::Status& original, std::string text)
+        : status_(llvm::vfs::Status::copyWithNewSize(original, text.size())),
+          text_(std::move(text)) {}
+
+    llvm::ErrorOr<llvm::vfs::Status> status() override { return status_; }
+    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name,
+                                                                 std::int64_t /*size*/,
+                                                                 bool /*terminated*/,
+                                                                 bool /*isVolatile*/) override {
+        return llvm::MemoryBuffer::getMemBufferCopy(text_, name);
+    }
+    std::error_code close() override { return {}; }
+
+private:
+    llvm::vfs::Status status_;
+    std::string text_;
+};
+
+class HostFiles : public llvm::vfs::ProxyFileSystem {
+public:
+    explicit HostFiles(std::vector<std::string> flags)
+        : ProxyFileSystem(llvm::vfs::getRealFileSystem()), flags_(std::move(flags)) {}
+
+    llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
+        auto real = ProxyFileSystem::status(path);
+        if (!real || !real->isRegularFile()) {
+            return real;
+        }
+        const auto file = openFileForRead(path);
+        return file ? (*file)->status() : real;
+    }
+
+    llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+    openFileForRead(const llvm::Twine& path) override {
+        auto file = ProxyFileSystem::openFileForRead(path);
+        if (!file || isLibraryFile(path.str(), flags_)) {
+            return file;
+        }
+        const auto real = (*file)->status();
+        const auto bytes = (*file)->getBuffer(path);
+        if (!real || !bytes) {
+            return file;
+        }
+        return std::make_unique<CopiedFile>(*real, hostText((*bytes)->getBuffer()));
+    }
+
+private:
+    std::vector<std::string> flags_;
+};
+
+} // namespace
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> filesFor(const std::vector<std::string>& flags) {
+    if (targetHeaderIn(flags).empty()) {
+        return llvm::vfs::getRealFileSystem();
+    }
+    return llvm::makeIntrusiveRefCnt<HostFiles>(flags);
+}
+
+} // namespace jackdaw::frontend

@@ -1,0 +1,128 @@
+#include "project/cross/host_text.hpp"
+
+#include <algorithm>
+
+#include "project/cross/assembly.hpp"
+
+namespace jackdaw {
+namespace {
+
+bool isAmong(std::string_view text, std::initializer_list<std::string_view> choices) {
+    return std::ranges::find(choices, text) != choices.end();
+}
+
+class Replacer {
+public:
+    explicit Replacer(std::string_view text) : text_(text), tokens_(cTokensOf(text)) {
+        for (std::size_t at = 0; at < tokens_.size(); ++at) {
+            const std::string_view word = tokens_[at].text;
+            if (tokens_[at].directive == 0 && word == "}") {
+                depth_ = std::max(depth_ - 1, 0);
+            } else if (tokens_[at].directive == 0 && word == "{") {
+                // `extern "C" {` opens no function.
+                depth_ += textAt(at - 1).starts_with('"') ? 0 : 1;
+            } else if (isAmong(word, {"asm", "__asm", "__asm__", "__ASM"})) {
+                at = replaceAssembly(at);
+            } else if (word == "@") {
+                at = dropPlacement(at);
+            } else if (word == "__packed" && isAmong(textAt(at + 1), {"struct", "union"})) {
+                replace(at, at + 1, std::string(textAt(at + 1)) + " __packed");
+            } else if (word == "#" && textAt(at + 1) == "include") {
+                dropIntrinsicHeader(at);
+            }
+        }
+    }
+
+    std::vector<Replacement> replacements;
+
+private:
+    [[nodiscard]] std::string_view textAt(std::size_t index) const {
+        return index < tokens_.size() ? tokens_[index].text : "";
+    }
+
+    void replace(std::size_t first, std::size_t last, std::string text) {
+        const std::string original(tokens_[first].text.begin(), tokens_[last].text.end());
+        for (auto lines = std::ranges::count(original, '\n'); lines > 0; --lines) {
+            text += tokens_[first].directive != 0 ? "\\\n" : "\n";
+        }
+        replacements.push_back({static_cast<std::size_t>(tokens_[first].text.data() - text_.data()),
+                                original, std::move(text)});
+    }
+
+    /// As in `register int number asm("r0")`, which names a register or a symbol.
+    [[nodiscard]] bool followsDeclarator(std::size_t at) const {
+        if (at == 0 || tokens_[at].startsMacroBody ||
+            tokens_[at - 1].directive != tokens_[at].directive || textAt(at + 1) != "(") {
+            return false;
+        }
+        if (textAt(at - 1) == ")") {
+            return !isAmong(textAt(matchingBracket(tokens_, at - 1) - 1), {"if", "for", "while"});
+        }
+        return textAt(at - 1) == "]" || (tokens_[at - 1].isWord() &&
+                                         !isAmong(textAt(at - 1), {"else", "do", "__extension__"}));
+    }
+
+    /// Each of these returns the last token that it dealt with.
+    std::size_t replaceAssembly(std::size_t at) {
+        std::size_t open = at + 1;
+        while (isAmong(textAt(open), {"volatile", "__volatile", "__volatile__", "inline"})) {
+            ++open;
+        }
+        const std::size_t close = textAt(open) == "(" ? matchingBracket(tokens_, open) : SIZE_MAX;
+        if (close >= tokens_.size() || tokens_[close].directive != tokens_[at].directive ||
+            textAt(at - 1) == "define") {
+            return at;
+        }
+        std::vector<CToken> inside;
+        std::ranges::copy_if(
+            CTokens(tokens_).subspan(open + 1, close - open - 1), std::back_inserter(inside),
+            [&](const CToken& token) { return token.directive == tokens_[at].directive; });
+        const bool isInFunction = depth_ > 0 || tokens_[at].directive != 0;
+        replace(at, close, isInFunction && !followsDeclarator(at) ? cForAssembly(inside) : "");
+        return close;
+    }
+
+    std::size_t dropPlacement(std::size_t at) {
+        for (std::size_t end = at + 1; end < tokens_.size() && end < at + 16; ++end) {
+            if (tokens_[end].directive != tokens_[at].directive) {
+                break;
+            }
+            if (isAmong(textAt(end), {";", "=", "{", ","})) {
+                replace(at, end, std::string(textAt(end)));
+                return end - 1;
+            }
+        }
+        return at;
+    }
+
+    void dropIntrinsicHeader(std::size_t hash) {
+        if (isAmong(textAt(hash + 2), {"\"intrinsics.h\"", "\"arm_acle.h\"", "\"arm_compat.h\""})) {
+            replace(hash, hash + 2, "");
+        } else if (isAmong(textAt(hash + 3), {"intrinsics", "arm_acle", "arm_compat"}) &&
+                   textAt(hash + 6) == ">") {
+            replace(hash, hash + 6, "");
+        }
+    }
+
+    std::string_view text_;
+    std::vector<CToken> tokens_;
+    int depth_ = 0;
+};
+
+} // namespace
+
+std::vector<Replacement> hostReplacements(std::string_view text) {
+    return Replacer(text).replacements;
+}
+
+std::string hostText(std::string_view text) {
+    std::string copy;
+    std::size_t done = 0;
+    for (const Replacement& edit : hostReplacements(text)) {
+        copy.append(text.substr(done, edit.offset - done)).append(edit.replacement);
+        done = edit.offset + edit.original.size();
+    }
+    return copy.append(text.substr(done));
+}
+
+} // namespace jackdaw

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace jackdaw {
+
+/// Text that only a cross compiler takes, and C with as many lines that stands for it.
+struct Replacement {
+    std::size_t offset = 0;
+    std::string original;
+    std::string replacement;
+};
+
+/// For inline assembly, `@` placement, `__packed struct` and the compilers' own intrinsic headers.
+[[nodiscard]] std::vector<Replacement> hostReplacements(std::string_view text);
+
+/// A file's host copy: `text` with those replacements made.
+[[nodiscard]] std::string hostText(std::string_view text);
+
+} // namespace jackdaw

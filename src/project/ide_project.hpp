@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "project/source_file.hpp"
+
+namespace jackdaw {
+
+/// Whether this names a Keil (.uvprojx, .uvproj) or an IAR (.ewp) project.
+[[nodiscard]] bool isIdeProject(const std::filesystem::path& file);
+
+/// The C files that the project's first target or configuration builds.
+[[nodiscard]] std::vector<SourceFile> readIdeProject(const std::filesystem::path& file);
+
+/// The file that Windows would find for `path`: backslashes separate, and letter case is ignored.
+[[nodiscard]] std::filesystem::path asOnWindows(std::string path);
+
+} // namespace jackdaw

@@ -1,0 +1,61 @@
+#include "project/cross/host_text.hpp"
+
+#include <algorithm>
+
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+namespace jackdaw {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+TEST(HostText, TurnsOtherInstructionsIntoStubs) {
+    EXPECT_EQ(hostText(R"(void f(void) { __ASM volatile ("dsb 0xF":::"memory"); })"),
+              "void f(void) { ({ extern void asm_dsb_0xf(void); asm_dsb_0xf(); }); }");
+    EXPECT_THAT(hostText(R"({ asm("MRS %0, primask" : "=r" (mask)); })"),
+                HasSubstr("(mask) = (__typeof__(mask))asm_mrs_primask();"));
+    EXPECT_THAT(hostText(R"({ asm("msr basepri, %[to]" :: [to] "r" (level)); })"),
+                HasSubstr("asm_msr_basepri((unsigned long)(level));"));
+}
+
+TEST(HostText, TellsStatementsFromNames) {
+    EXPECT_EQ(hostText(R"({ register int n asm("r0") = 1; })"), "{ register int n  = 1; }");
+    EXPECT_EQ(hostText(R"(void f(void) __asm__("g");)"), "void f(void) ;");
+    EXPECT_EQ(hostText(R"(__asm(".global x");)"), ";");
+    for (const char* text : {R"({ if (a) asm("wfi"); })", R"({ if (a) b(); else asm("wfi"); })",
+                             R"(#define WAIT() asm("wfi"))", R"(#define WAIT asm("wfi"))"}) {
+        EXPECT_THAT(hostText(text), HasSubstr("asm_wfi()")) << text;
+    }
+}
+
+TEST(HostText, LeavesCommentsAndStringsAlone) {
+    const std::string text = "{ /* asm(\"wfi\"); @a; */ s = \"asm(x) @ y;\"; // asm(\"wfi\")\n}\n"
+                             "#define __ASM __asm\n#error don't\n";
+    EXPECT_EQ(hostText(text), text);
+}
+
+TEST(HostText, HandlesVendorSyntax) {
+    EXPECT_EQ(hostText("__no_init int x @ 0x20000000;"), "__no_init int x ;");
+    EXPECT_EQ(hostText("typedef __packed struct {"), "typedef struct __packed {");
+    EXPECT_THAT(hostText("#include <intrinsics.h>\n"), Not(HasSubstr("include")));
+}
+
+TEST(HostText, KeepsTheLinesOfAnyText) {
+    const std::vector<std::string> pieces = {
+        "asm", "(", ")",  "{", "}",  "\n",     "\\\n",           "\"rbit %0, %1\"", "\"=r\"",
+        ":",   ",", "@",  ";", " ",  "x",      "\n#define ",     "volatile",        "/*",
+        "*/",  "[", "\"", "]", "if", "asm(\"", "__packed struct"};
+    EXPECT_TRUE(rc::check([&] {
+        std::string text;
+        for (const std::string& piece :
+             *rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces))) {
+            text += piece;
+        }
+        RC_ASSERT(std::ranges::count(hostText(text), '\n') == std::ranges::count(text, '\n'));
+    }));
+}
+
+} // namespace
+} // namespace jackdaw
