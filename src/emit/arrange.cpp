@@ -269,6 +269,12 @@ private:
         std::vector<std::string> values;
         for (std::uint32_t i = 0; i < object.count && !scene_.cellsOf(index).empty(); ++i) {
             values.push_back(valueAt(scene_, index, i * size, object.type));
+            // A register holds bits more often than a number.
+            if (std::string& value = values.back();
+                object.role == Role::Register && value.size() > 1 && value.size() < 11 &&
+                value.find_first_not_of("0123456789") == std::string::npos) {
+                value = fmt::format("0x{:02X}", std::stoull(value));
+            }
         }
         const std::string head =
             object.role == Role::Results  ? "STUB_RETURNS(" + function->name

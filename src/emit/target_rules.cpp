@@ -30,7 +30,7 @@ TARGET_PROGRAMS += $(BUILD)/target/test_{stem}
 $(BUILD)/target/test_{stem}: target-tools{copies}
 	@echo test_{stem}: $(TARGET_CC) {cpu} $(TARGET_CFLAGS), floats not fused{hooks}
 {compiles}	@$(TARGET_COMPILE) {cpu} {objects} jackdaw.c jackdaw_target.c{registers} \
-	    --specs=nosys.specs $(TARGET_LDFLAGS) $(LINK_FLAGS) -o $@
+	    --specs=nosys.specs -Wl,--no-enum-size-warning $(TARGET_LDFLAGS) $(LINK_FLAGS) -o $@
 )make";
 
 constexpr std::string_view targetTail = R"make(

@@ -114,7 +114,9 @@ private:
         const Traced* start = &explorer_.traceOf(*parent);
         Traced own;
         const unsigned attempts = archive_.attempts[target];
-        if (attempts > 1 && random_.oneIn(3)) {
+        if (stubsCallee(*start, target, own)) {
+            start = &own;
+        } else if (attempts > 1 && random_.oneIn(3)) {
             own = detour(*start, target);
             start = &own;
         } else if (target >= program_.edgeCount()) {
@@ -135,6 +137,21 @@ private:
             flip(draft, start->trace, comparison, target, likely, best);
         }
         havoc(draft, start->trace, likely, best);
+    }
+
+    /// A condition on a callee's result is easiest to steer with a stub in the callee's place.
+    bool stubsCallee(const Traced& start, Feature target, Traced& stubbed) {
+        if (explorer_.task.liberty != Liberty::Divert || target >= program_.edgeCount() ||
+            random_.oneIn(2)) {
+            return false;
+        }
+        Draft draft(program_.types, start.input);
+        if (!stubCalleeOf(program_, program_.conditions[program_.conditionOfEdge[target]], draft) ||
+            explorer_.attempt(draft, true).distance == unreached) {
+            return false;
+        }
+        stubbed = explorer_.traceOf(draft.input());
+        return true;
     }
 
     /// Directed moves towards the focus, which is `edge` at one comparison of the trace.

@@ -56,7 +56,7 @@ bool Repairer::mend(Draft& draft, const Fault& fault, unsigned repeats) {
         }
         return trace_.unsetWriter != none;
     case FaultKind::Hang:
-        return repeats < 4 && endPolling(draft);
+        return repeats < 6 && endPolling(draft);
     default:
         return false;
     }
@@ -154,39 +154,6 @@ bool Repairer::grow(Input& input, const Fault& fault, unsigned repeats) {
         return false;
     }
     object.count = count;
-    return true;
-}
-
-bool Repairer::endPolling(Draft& draft) {
-    const std::uint32_t limit =
-        std::exchange(evaluator_.fuelLimit, std::min(evaluator_.fuelLimit, 1000U));
-    retrace(draft);
-    evaluator_.fuelLimit = limit;
-    const auto recent =
-        trace_.reads.rbegin() + std::min<std::ptrdiff_t>(std::ssize(trace_.reads), 4);
-    const auto polled = std::find_if(trace_.reads.rbegin(), recent, [&](std::uint32_t read) {
-        return draft.input().objects[trace_.slots[read].object].isScript() &&
-               !trace_.slots[read].isPointer;
-    });
-    if (polled == recent || trace_.comparisons.empty()) {
-        return false;
-    }
-    Cell slot = trace_.slots[*polled];
-    const Comparison& last =
-        trace_.comparisons[trace_.comparisons.size() - 1 -
-                           random_.below(std::min<std::size_t>(2, trace_.comparisons.size()))];
-    const std::uint64_t bits =
-        last.condition == none || random_.oneIn(4)                 ? ~slot.bits
-        : program_.conditions[last.condition].probe == Probe::Mask ? slot.bits ^ last.right
-        : last.left != last.right && !random_.oneIn(4) ? slot.bits ^ last.left ^ last.right
-                                                       : slot.bits + 1;
-    // Either for the reads from here on, or for all of them.
-    const std::uint32_t size = program_.types[draft.input().objects[slot.object].type].size;
-    const std::uint32_t end = slot.leaf.offset;
-    for (slot.leaf.offset = random_.oneIn(3) ? end : end % size; slot.leaf.offset <= end;
-         slot.leaf.offset += size) {
-        draft.set(slot, bits);
-    }
     return true;
 }
 

@@ -8,6 +8,9 @@
 
 namespace jackdaw::search {
 
+/// Puts a stub in place of a function that `condition` calls. False when there is none.
+bool stubCalleeOf(const Program& program, const Condition& condition, Draft& draft);
+
 /// Mends inputs that make the unit fault: it allocates what a null pointer should reach, grows
 /// buffers, lets stubs fill their out-parameters, and ends polling loops.
 class Repairer {

@@ -327,7 +327,8 @@ void Machine::reject() {
 void Machine::leave(Ending ending) {
     errnoAfter = errno;
     isRunning = false;
-    run_.ending = passes(ending) && !isLastCall_ ? Ending::Abandoned : ending;
+    run_.ending =
+        passes(ending) && (!isLastCall_ || outside.hasTooManyEvents()) ? Ending::Abandoned : ending;
     siglongjmp(escape_, 1);
 }
 

@@ -13,8 +13,6 @@
 namespace jackdaw::worker {
 namespace {
 
-/// The test support records this many calls and writes.
-constexpr std::uint32_t mostEvents = 1024;
 constexpr Address pageSize = 4096;
 
 bool isNearAFixedAddress(const Program& program, Address address) {
@@ -112,16 +110,14 @@ Address Outside::elementOf(std::uint32_t script, std::uint32_t index) {
 
 Address Outside::callStub(std::uint32_t function, const Address* arguments, va_list* rest) {
     step();
-    if (++events_ > mostEvents) {
-        machine_.leave(Ending::Abandoned);
-    }
+    ++events_;
     const Signature& signature = machine_.program.functions[function].signature;
     const int errorBefore = errno;
     const std::string_view text =
         signature.takesFormat
             ? formatted(*at<const char*>(arguments[signature.parameters - 1]), *rest)
             : "";
-    if (machine_.observer != nullptr) {
+    if (machine_.observer != nullptr && !hasTooManyEvents()) {
         machine_.observer->called(function, arguments, text);
     }
     if (signature.noReturn) {
@@ -227,10 +223,8 @@ void Outside::playRead(Address named, Region real, std::uint32_t site) {
 
 void Outside::recordWrite() {
     const Region written = std::exchange(pendingWrite_, {});
-    if (++events_ > mostEvents) {
-        machine_.leave(Ending::Abandoned);
-    }
-    if (machine_.observer != nullptr) {
+    ++events_;
+    if (machine_.observer != nullptr && !hasTooManyEvents()) {
         machine_.observer->wrote(pendingName_, written, pendingType_);
     }
 }

@@ -45,7 +45,13 @@ public:
     [[nodiscard]] bool hadEventsBeforeTarget() const { return hadEvents_; }
     [[nodiscard]] bool usedRegisters() const { return usedRegisters_; }
 
+    /// Such a run makes no test. It still goes on, so that an endless poll shows as a hang.
+    [[nodiscard]] bool hasTooManyEvents() const { return events_ > mostEvents; }
+
 private:
+    /// The test support records this many calls and writes.
+    static constexpr std::uint32_t mostEvents = 1024;
+
     struct Stub {
         std::uint32_t results = none;
         std::uint32_t errors = none;

@@ -250,7 +250,20 @@ void Tracer::offer(std::uint32_t function, std::uint32_t call, const Address* ar
             pointee.isRecord() || (element == byteType && signature.lengths[i] == none) ||
             (holder != none && program_.types[input_.objects[holder].type].isRecord() &&
              pointee.size == 1 && signature.lengths[i] == none);
-        Address room = pointee.size == 1 ? 4 * widestRead : pointee.size;
+        const Object writer{Role::Writes,
+                            false,
+                            static_cast<std::uint8_t>(i),
+                            static_cast<std::uint8_t>(call),
+                            element,
+                            0,
+                            function};
+        const std::uint32_t filled = input_.find(writer);
+        // Numbers that are followed by unset memory are most likely an array to fill.
+        const bool isArray =
+            pointee.size == 1 ||
+            (pointee.isScalar() &&
+             (isUnset(to + pointee.size) || (filled != none && input_.objects[filled].count > 1)));
+        Address room = isArray ? 4 * widestRead : pointee.size;
         if (const std::uint32_t length = signature.lengths[i]; length != none) {
             room =
                 pointee.size *
@@ -266,9 +279,7 @@ void Tracer::offer(std::uint32_t function, std::uint32_t call, const Address* ar
         for (Address byte = region.begin; byte < region.end(); ++byte) {
             shadowOf(byte) = (shadowOf(byte) & ~shade::quick) | shade::watched;
         }
-        offers_.push_back({region,
-                           {Role::Writes, false, static_cast<std::uint8_t>(i),
-                            static_cast<std::uint8_t>(call), element, 0, function}});
+        offers_.push_back({region, writer});
     }
 }
 

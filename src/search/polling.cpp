@@ -1,0 +1,139 @@
+// The repair of a loop that waits for a register or a stub.
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "search/repair.hpp"
+
+namespace jackdaw::search {
+namespace {
+
+/// Enough for a driver's set-up and several rounds of a slow poll, as over a bit-banged bus.
+constexpr std::uint32_t pollingFuel = 8000;
+
+/// The comparisons of a loop that a run does not leave.
+struct Wait {
+    std::size_t first = 0;
+    std::size_t last = 0;
+};
+
+/// Of the conditions that keep going one way as the run ends, the rarest is the outermost.
+std::optional<Wait> waitIn(const Trace& trace, Random& random) {
+    struct Tally {
+        std::size_t count = 0;
+        std::size_t last = 0;
+        bool isStuck = true;
+    };
+    const std::vector<Comparison>& all = trace.comparisons;
+    std::map<std::uint32_t, Tally> tallies;
+    for (std::size_t i = all.size() - all.size() / 3; i < all.size(); ++i) {
+        Tally& tally = tallies[all[i].condition];
+        tally.isStuck &= tally.count++ == 0 || all[tally.last].edge == all[i].edge;
+        tally.last = i;
+    }
+    std::vector<Tally> stuck;
+    for (const auto& [condition, tally] : tallies) {
+        if (condition != none && tally.isStuck && tally.count > 1) {
+            stuck.push_back(tally);
+        }
+    }
+    if (stuck.empty()) {
+        return std::nullopt;
+    }
+    const std::size_t fewest = std::ranges::min(stuck, {}, &Tally::count).count;
+    if (!random.oneIn(8)) {
+        std::erase_if(stuck, [&](const Tally& tally) { return tally.count > fewest + 1; });
+    }
+    Wait wait{.last = random.pick(stuck).last};
+    for (std::size_t i = wait.last + 1; i-- > 0;) {
+        if (all[i].condition == all[wait.last].condition) {
+            if (all[i].edge != all[wait.last].edge) {
+                break;
+            }
+            wait.first = i;
+        }
+    }
+    return wait;
+}
+
+/// The scripted number among the few values that were read last before a comparison.
+const Cell* polledBy(const Trace& trace, const Input& input, std::size_t comparison) {
+    constexpr std::uint32_t recent = 4;
+    const std::uint32_t end = trace.comparisons[comparison].reads;
+    for (std::uint32_t read = end; read-- > end - std::min(end, recent);) {
+        const Cell& slot = trace.slots[trace.reads[read]];
+        if (input.objects[slot.object].isScript() && !slot.isPointer) {
+            return &slot;
+        }
+    }
+    return nullptr;
+}
+
+} // namespace
+
+bool stubCalleeOf(const Program& program, const Condition& condition, Draft& draft) {
+    for (const std::uint32_t callee : program.functions[condition.function].uses.functions) {
+        const Function& function = program.functions[callee];
+        const Object script{
+            .role = Role::Results, .type = function.signature.result, .key = callee};
+        if (function.isDivertible && condition.text.find(function.name) != std::string::npos &&
+            draft.input().find(script) == none &&
+            std::ranges::count(draft.input().calls, callee, &Call::function) == 0) {
+            return draft.reshape().add(script) != none;
+        }
+    }
+    return false;
+}
+
+bool Repairer::endPolling(Draft& draft) {
+    const std::uint32_t limit = evaluator_.fuelLimit;
+    evaluator_.fuelLimit = std::min(limit, pollingFuel / 8);
+    retrace(draft);
+    const bool readsOutside = std::ranges::any_of(trace_.slots, [&](const Cell& slot) {
+        return draft.input().objects[slot.object].isScript();
+    });
+    evaluator_.fuelLimit = pollingFuel;
+    if (readsOutside && limit < pollingFuel && passes(evaluator_.run(draft.input()).ending)) {
+        return true; // It was only slow, and keeps the fuel.
+    }
+    if (readsOutside) {
+        retrace(draft);
+    }
+    evaluator_.fuelLimit = limit;
+    const auto wait = readsOutside ? waitIn(trace_, random_) : std::nullopt;
+    if (!wait) {
+        return false;
+    }
+    const Comparison& last = trace_.comparisons[wait->last];
+    const Condition& condition = program_.conditions[last.condition];
+    const bool isDirect = last.reads != trace_.comparisons[wait->last - 1].reads;
+    if (liberty_ == Liberty::Divert && !isDirect && stubCalleeOf(program_, condition, draft)) {
+        return true;
+    }
+    const Cell* polled = polledBy(trace_, draft.input(), wait->last);
+    // What a callee makes of the values that it reads is a guess, and each guess is costly.
+    if (polled == nullptr || (!isDirect && random_.oneIn(3))) {
+        return false;
+    }
+    Cell slot = *polled;
+    const std::uint64_t bits = random_.oneIn(8)                 ? ~slot.bits
+                               : condition.probe == Probe::Mask ? slot.bits ^ last.right
+                               : last.left != last.right && !random_.oneIn(8)
+                                   ? slot.bits ^ last.left ^ last.right
+                                   : slot.bits + 1;
+    // Earlier waits keep their values. This one ends at once, or after a round.
+    const std::uint32_t size = program_.types[draft.input().objects[slot.object].type].size;
+    const std::uint32_t end = slot.leaf.offset;
+    const Cell* first = polledBy(trace_, draft.input(), wait->first);
+    const std::uint32_t start = first != nullptr && first->object == slot.object
+                                    ? first->leaf.offset / size + (random_.oneIn(2) ? 1 : 0)
+                                    : 0;
+    for (slot.leaf.offset = std::min(start * size + end % size, end); slot.leaf.offset <= end;
+         slot.leaf.offset += size) {
+        draft.set(slot, bits);
+    }
+    return true;
+}
+
+} // namespace jackdaw::search
