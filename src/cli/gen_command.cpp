@@ -65,6 +65,10 @@ void addGenCommand(CommandLine& line) {
         .add_option("--time", options.seconds,
                     "Seconds for each unit, all included (default: a repeatable amount of work)")
         ->check(CLI::PositiveNumber);
+    command
+        .add_option("--framework", options.framework,
+                    "With unity, also write the tests for Unity, in OUT/unity")
+        ->check(CLI::IsMember({"plain", "unity"}));
     command.add_option("--seed", options.seed, "Seeds the search")->capture_default_str();
     addJobsOption(command, options.jobs);
     command.footer("Examples:\n  jackdaw gen pid.c\n  jackdaw gen pid.c -- -Iinclude -DBOARD=2\n  "

@@ -124,7 +124,7 @@ std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
             (function.isDivertible &&
              testText.find("STUB_INSTEAD(" + function.name + ")") != std::string_view::npos)) {
             stubs += stubOf(program, index);
-            if (function.name.starts_with(fixedFunctionPrefix)) {
+            if (function.name.starts_with(std::string(fixedFunctionPrefix) + "0x")) {
                 stubs +=
                     fmt::format("FUNCTION_AT({}, {})\n",
                                 function.name.substr(fixedFunctionPrefix.size()), function.name);

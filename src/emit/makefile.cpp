@@ -94,7 +94,7 @@ clean:
 
 .PHONY: all test findings reproduce clean always
 .SECONDARY:
--include $(wildcard $(BUILD)/*.d $(BUILD)/support*/*.d)
+-include $(wildcard unity/*.mk $(BUILD)/*.d $(BUILD)/support*/*.d)
 )make";
 
 std::string makeWord(const std::string& word) {

@@ -103,10 +103,8 @@ Files commonFiles(const std::filesystem::path& out, std::span<const SuiteUnit> u
                    {"jackdaw.h", std::string(embedded::supportHeader())},
                    {"jackdaw_internal.h", std::string(embedded::internalHeader())},
                    {"jackdaw.c", std::string(embedded::supportSource())},
-                   {"jackdaw_host.c", std::string(embedded::hostSource())}};
-    if (std::ranges::any_of(units, &SuiteUnit::usesRegisters)) {
-        files["jackdaw_registers.c"] = embedded::registersSource();
-    }
+                   {"jackdaw_host.c", std::string(embedded::hostSource())},
+                   {"jackdaw_registers.c", std::string(embedded::registersSource())}};
     for (const SuiteUnit& unit : units) {
         addStandInFiles(files, out, unit.source);
         for (const SuiteSource& linked : unit.linked) {

@@ -1,5 +1,6 @@
 #include "frontend/linking.hpp"
 
+#include "frontend/host_copy/fixed_calls.hpp"
 #include "frontend/library.hpp"
 #include "frontend/parse.hpp"
 #include "frontend/walk.hpp"
@@ -39,7 +40,10 @@ const Linker::Summary& Linker::summaryOf(std::size_t index) {
         definition.isStatic = !declaration.isExternallyVisible();
         definition.isState = isState;
         forEachNode(code, [&](const Stmt& node) {
-            definition.isState |= touchesHardware(node);
+            const auto* call = dyn_cast<CallExpr>(&node);
+            definition.isState |=
+                touchesHardware(node) ||
+                (call != nullptr && fixedCalleeOf(*call, declaration.getASTContext()) != nullptr);
             const auto* reference = dyn_cast<DeclRefExpr>(&node);
             const ValueDecl* used = reference != nullptr ? reference->getDecl() : nullptr;
             const auto* variable = dyn_cast_or_null<VarDecl>(used);
@@ -64,7 +68,8 @@ const Linker::Summary& Linker::summaryOf(std::size_t index) {
                 if (const auto* variable = dyn_cast<VarDecl>(declaration);
                     variable != nullptr && variable->hasDefinition() != VarDecl::DeclarationOnly) {
                     define(*variable, variable->getAnyInitializer(),
-                           !variable->getType().isConstant(file.context));
+                           !variable->getType().isConstant(file.context) ||
+                               variable->getType()->isFunctionPointerType());
                 }
             }
         });

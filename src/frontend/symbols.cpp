@@ -191,6 +191,12 @@ void Symbols::scan(const Stmt* code, Uses& uses) {
                        call ? fixedCalleeOf(*call, file_.context) : nullptr) {
             addOnce(uses.functions, add(*fixed));
             calls_[fixed].push_back(call);
+            if (const VarDecl* pointer = outsideConstantCalledBy(*call)) {
+                const std::uint32_t index = add(*pointer);
+                program_.variables[index].definition =
+                    fmt::format("extern __typeof__(*{0}) {1}; __typeof__({0}) {0} = {1};",
+                                pointer->getName().str(), fixed->getName().str());
+            }
         } else if (const auto access = accessIn(node, file_.context); access && access->writes) {
             if (const VarDecl* variable = variableBehind(*access->lvalue);
                 variable != nullptr && variable->hasGlobalStorage()) {

@@ -14,5 +14,6 @@ std::string_view internalHeader();
 std::string_view registersSource();
 std::string_view firmwareHeader();
 std::string_view targetSource();
+std::string_view unitySource();
 
 } // namespace jackdaw::embedded

@@ -548,6 +548,9 @@ void jackdaw_leave(int how) {
         fail(now.test->file, now.test->line, "the call of ");
         jackdaw_print(now.last && now.last->function ? now.last->function : "a function");
         jackdaw_print(", which does not return, was not expected\n");
+#ifdef JACKDAW_UNITY
+        fail_test();
+#endif
     }
     now.actual_leave = how;
     __builtin_longjmp(jackdaw_escape, 1);

@@ -23,12 +23,16 @@
 
 enum { PAGE = 4096, MOST_BLOCKS = 8192, REFUSED_SIZE = 1 << 26, CHECKS_FAILED = 9 };
 
+#ifndef JACKDAW_UNITY
 void jackdaw_put(char character) {
     putchar(character);
 }
+#endif
 
 void jackdaw_print_real(double number) {
-    printf("%.17g", number);
+    char text[32];
+    snprintf(text, sizeof text, "%.17g", number);
+    jackdaw_print(text);
 }
 
 void jackdaw_set_errno(int error) {
@@ -178,13 +182,18 @@ char* jackdaw_strdup(const char* text) {
 
 /* ---- Running */
 
+static void limit_time(void) {
+    struct itimerval limit = {{0, 0}, {JACKDAW_TIME_LIMIT, 0}};
+    setitimer(ITIMER_PROF, &limit, NULL);
+    alarm(15 * JACKDAW_TIME_LIMIT);
+}
+
+#ifndef JACKDAW_UNITY
 static int passes(const struct jackdaw_test* test) {
     int status = 0;
     pid_t child = fork();
     if (child == 0) {
-        struct itimerval limit = {{0, 0}, {JACKDAW_TIME_LIMIT, 0}};
-        setitimer(ITIMER_PROF, &limit, NULL);
-        alarm(15 * JACKDAW_TIME_LIMIT);
+        limit_time();
         /* Through exit, so that coverage is written. */
         exit(jackdaw_run(test) ? CHECKS_FAILED : 0);
     }
@@ -232,3 +241,4 @@ int main(int argc, char** argv) {
     printf("%d passed, %d failed\n", counts[1], counts[0]);
     return counts[0] != 0;
 }
+#endif

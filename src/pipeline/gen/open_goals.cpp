@@ -8,6 +8,14 @@
 namespace jackdaw::gen {
 namespace {
 
+/// As start-up code does, from `_sbss` to `_ebss`.
+bool spansLinkerSymbols(const Program& program, const Function& function) {
+    return std::ranges::count_if(function.uses.variables, [&](std::uint32_t index) {
+               const Variable& variable = program.variables[index];
+               return !variable.definition.empty() && variable.name.starts_with('_');
+           }) > 1;
+}
+
 std::string closestValues(const Condition& condition, const search::Sighting& seen) {
     const auto number = [&](std::uint64_t bits) {
         return condition.probe == Probe::Float      ? fmt::format("{}", std::bit_cast<double>(bits))
@@ -43,6 +51,9 @@ std::string whyOpen(const Unit& unit, const Generated& generated, const Goal& go
                : fault != generated.findings.end()
                    ? fmt::format("every input that was tried fails, as with {} at line {}",
                                  nameOf(fault->fault.kind), fault->fault.line)
+               : spansLinkerSymbols(program, function)
+                   ? "it works on the memory between linker symbols, which only the target's own "
+                     "link lays out"
                    : "no test calls its function";
     }
     const search::Sighting* best = nullptr;

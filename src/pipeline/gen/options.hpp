@@ -27,7 +27,8 @@ struct Options {
     std::vector<GoalKind> goals = {GoalKind::Branch, GoalKind::Mcdc, GoalKind::Mutation};
     McdcFlavour flavour = McdcFlavour::UniqueCause;
     frontend::LinkMode link = frontend::LinkMode::Auto;
-    double seconds = 0; ///< For each unit. Zero: a budget of work.
+    std::string framework; ///< "plain", "unity", or empty for what OUT holds already.
+    double seconds = 0;    ///< For each unit. Zero: a budget of work.
     std::uint64_t seed = 1;
     unsigned jobs = 1;
     std::function<void(const Progress&)> onProgress; ///< May be called from several threads.

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "emit/unity.hpp"
 #include "pipeline/gen/open_goals.hpp"
 #include "suite/describe.hpp"
 #include "support/c_text.hpp"
@@ -132,6 +133,11 @@ Outcome summarise(const Unit& unit, const Generated& generated, const Options& o
     }
     outcome.files = emit::unitFiles(out, outcome.suite, unit.program, unit.helpers, texts,
                                     reportFindings(unit, generated.findings, report));
+    if (options.framework.empty()
+            ? std::filesystem::exists(out / "unity" / (unit.suite.stem + ".mk"))
+            : options.framework == "unity") {
+        outcome.files.merge(emit::unityFiles(outcome.suite, texts));
+    }
     return outcome;
 }
 

@@ -1,0 +1,124 @@
+#include "emit/unity.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "emit/makefile.hpp"
+#include "runtime/embedded.hpp"
+#include "support/c_text.hpp"
+#include "support/text.hpp"
+
+namespace jackdaw::emit {
+namespace {
+
+constexpr std::string_view unityHead =
+    R"(/* Unity tests of {name}, written by Jackdaw. They record what the code does today: review them
+ * against its requirements. */
+#include "{stem}.inc"
+#include "unity.h"
+
+void setUp(void)
+{{
+    jackdaw_begin_test();
+}}
+
+void tearDown(void)
+{{
+    jackdaw_end_test();
+}}
+)";
+
+constexpr std::string_view unityInclude =
+    R"(/* Written by Jackdaw. Not a header, since Unity's runners include each header of a test file. */
+#include "../fixture_{stem}.h"
+
+void jackdaw_begin_test(void);
+void jackdaw_end_test(void);
+
+)";
+
+constexpr std::string_view unityRunner = R"(/* Written by Jackdaw, for make test-unity. */
+#include "unity.h"
+
+#define RUN(test, line) {{ extern void test(void); UnityDefaultTestRun(test, #test, line); }}
+
+int main(void)
+{{
+    UnityBegin("unity/test_{stem}.c");
+{runs}    return UnityEnd() != 0;
+}}
+)";
+
+constexpr std::string_view unityRules = R"make(# Written by Jackdaw.
+test-unity: test-unity-{stem}
+test-unity-{stem}: $(BUILD)/test_{stem}
+	@[ -f '$(UNITY)/unity.c' ] || {{ echo 'name the folder of unity.c: make test-unity UNITY=...'; exit 2; }}
+	@$(CC) $(TEST_FLAGS) $(FLAGS_{stem}) $(EXTRA_CFLAGS) -I'$(UNITY)' -c unity/test_{stem}.c -o $(BUILD)/unity_{stem}.o
+	@$(CC) -w {abi} $(EXTRA_CFLAGS) -I'$(UNITY)' $(BUILD)/unity_{stem}.o{objects} unity/run_{stem}.c \
+	    unity/support/jackdaw_unity.c '$(UNITY)/unity.c' $(LINK_FLAGS) -o $(BUILD)/unity_{stem}
+	@$(BUILD)/unity_{stem}
+)make";
+
+/// Unity's own assertion, where it has one that is as exact.
+std::string asUnityLine(std::string_view line) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 7> assertions = {
+        {{"CHECK(", "TEST_ASSERT("},
+         {"CHECK_INT(", "TEST_ASSERT_EQUAL_INT("},
+         {"CHECK_HEX(", "TEST_ASSERT_EQUAL_HEX("},
+         {"CHECK_PTR(", "TEST_ASSERT_EQUAL_PTR("},
+         {"CHECK_STR(", "TEST_ASSERT_EQUAL_STRING("},
+         {"CHECK_NULL(", "TEST_ASSERT_NULL("},
+         {"CHECK_NOT_NULL(", "TEST_ASSERT_NOT_NULL("}}};
+    const std::string_view statement = trimmed(line);
+    for (const auto& [own, unity] : assertions) {
+        const std::string_view rest = statement.substr(std::min(own.size(), statement.size()));
+        const std::string_view expected = rest.substr(0, rest.find(','));
+        // Unity's integers may have only 32 bits.
+        const bool isWide = (own == "CHECK_INT(" || own == "CHECK_HEX(") &&
+                            (expected.find("INT64") != std::string_view::npos ||
+                             std::ranges::count_if(expected, isxdigit) > 9);
+        if (statement.starts_with(own) && !isWide) {
+            return fmt::format("    {}{}", unity, rest);
+        }
+    }
+    return std::string(line);
+}
+
+} // namespace
+
+Files unityFiles(const SuiteUnit& unit, std::span<const TestText> tests) {
+    std::string text =
+        fmt::format(unityHead, fmt::arg("stem", unit.stem),
+                    fmt::arg("name", cCommentText(unit.source.path.filename().string())));
+    std::string declarations = fmt::format(unityInclude, fmt::arg("stem", unit.stem));
+    std::string runs;
+    for (const TestText& test : tests) {
+        for (const std::string_view line : split(trimmed(test.text), '\n')) {
+            text += text.ends_with("\n}\n") ? "\n" : "";
+            if (line.starts_with("TEST(")) {
+                runs += fmt::format("    RUN(test_{}, {})\n", test.name,
+                                    std::ranges::count(text, '\n') + 1);
+                text += fmt::format("void test_{}(void)\n", test.name);
+            } else {
+                text += asUnityLine(line) + "\n";
+            }
+        }
+        declarations += fmt::format("JACKDAW_UNWATCHED void test_{}(void);\n", test.name);
+    }
+    std::string objects;
+    for (std::size_t i = 0; i < unit.linked.size(); ++i) {
+        objects += " $(BUILD)/" + linkedName(unit, i) + ".o";
+    }
+    return {{"unity/test_" + unit.stem + ".c", text},
+            {"unity/" + unit.stem + ".inc", declarations},
+            {"unity/run_" + unit.stem + ".c",
+             fmt::format(unityRunner, fmt::arg("stem", unit.stem), fmt::arg("runs", runs))},
+            {"unity/" + unit.stem + ".mk",
+             fmt::format(unityRules, fmt::arg("stem", unit.stem), fmt::arg("objects", objects),
+                         fmt::arg("abi", fmt::join(unit.source.build.abiFlags, " ")))},
+            {"unity/support/jackdaw_unity.c", std::string(embedded::unitySource())}};
+}
+
+} // namespace jackdaw::emit
