@@ -9,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "cli/project_options.hpp"
 #include "pipeline/gen/gen.hpp"
+#include "search/papers/algorithms.hpp"
 
 namespace jackdaw {
 namespace {
@@ -28,6 +29,20 @@ void showProgress(const gen::Progress& progress) {
                                  static_cast<double>(progress.executions) / 1e6));
 }
 
+void addAlgorithmOption(CLI::App& command, search::Algorithm& algorithm) {
+    std::map<std::string, search::Algorithm> algorithms;
+    for (const search::AlgorithmRow& row : search::algorithmTable) {
+        algorithms.emplace(row.name, row.algorithm);
+    }
+    command
+        .add_option_function<std::string>(
+            "--algorithm",
+            [&algorithm, algorithms](const std::string& name) { algorithm = algorithms.at(name); },
+            "The search algorithm; all but auto are published ones, for comparison")
+        ->check(CLI::IsMember(algorithms))
+        ->default_str("auto");
+}
+
 } // namespace
 
 void addGenCommand(CommandLine& line) {
@@ -37,8 +52,10 @@ void addGenCommand(CommandLine& line) {
         std::string link = "auto";
         std::string flavour = "unique-cause";
     };
-    static const std::map<std::string, GoalKind> goals = {
-        {"branch", GoalKind::Branch}, {"mcdc", GoalKind::Mcdc}, {"mutation", GoalKind::Mutation}};
+    static const std::map<std::string, GoalKind> goals = {{"branch", GoalKind::Branch},
+                                                          {"mcdc", GoalKind::Mcdc},
+                                                          {"path", GoalKind::Path},
+                                                          {"mutation", GoalKind::Mutation}};
     static const std::map<std::string, frontend::LinkMode> links = {
         {"auto", frontend::LinkMode::Auto},
         {"all", frontend::LinkMode::All},
@@ -58,6 +75,7 @@ void addGenCommand(CommandLine& line) {
     command.add_option("--mcdc", arguments->flavour, "The flavour of MC/DC")
         ->check(CLI::IsMember({"unique-cause", "masking"}))
         ->capture_default_str();
+    addAlgorithmOption(command, options.algorithm);
     command.add_option("--link", arguments->link, "Which callees in other files run for real")
         ->check(CLI::IsMember(links))
         ->capture_default_str();

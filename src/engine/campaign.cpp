@@ -163,7 +163,8 @@ search::Task Campaign::taskFor(const Turn& turn, std::size_t index, search::Libe
         .liberty = liberty,
         .inputs = subject.inputs,
         .wanted = wanted_,
-        .attempts = subject.attempts};
+        .attempts = subject.attempts,
+        .algorithm = algorithm};
     Random random(task.seed);
     constexpr int donors = 32;
     for (int i = 0; i < donors && !subject.relatives.empty(); ++i) {

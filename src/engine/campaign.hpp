@@ -29,6 +29,9 @@ public:
     /// Counts features as shown by tests from elsewhere.
     void credit(std::span<const Feature> features);
 
+    /// Keeps the most telling input for each fault.
+    void note(Finding finding);
+
     /// Forgets an input that made no sound test, so that its goals are open again.
     void reject(const Input& input);
 
@@ -40,6 +43,8 @@ public:
     [[nodiscard]] bool crashesWorkers(std::uint32_t function) const {
         return subjects_[function].crashes >= mostCrashes;
     }
+
+    search::Algorithm algorithm = search::Algorithm::Auto;
 
     /// Called after each round.
     std::function<void()> onProgress;
@@ -67,7 +72,6 @@ private:
     [[nodiscard]] search::Task taskFor(const Turn& turn, std::size_t index,
                                        search::Liberty liberty) const;
     bool absorb(std::span<const Turn> turns, std::vector<search::TaskResult>& results);
-    void note(Finding finding);
     void recount();
 
     const Program& program_;

@@ -75,7 +75,10 @@ void Archive::approach(Feature feature, std::uint64_t distance, const EntryPoint
 void Archive::show(Feature feature, const EntryPointer& entry) {
     if (!isShown(feature)) {
         evaluator_.bounds[feature] = 0;
-        wantedLeft -= wanted_[feature] != 0 ? 1 : 0;
+        if (wanted_[feature] != 0) {
+            --wantedLeft;
+            milestones.push_back({feature, evaluator_.executions});
+        }
         if (feature < program_.edgeCount()) {
             rewatch(program_.conditionOfEdge[feature]);
         } else {

@@ -52,6 +52,7 @@ public:
 
     std::vector<std::uint16_t> attempts;
     std::size_t wantedLeft = 0;
+    std::vector<Milestone> milestones;
 
 private:
     void approach(Feature feature, std::uint64_t distance, const EntryPointer& entry);

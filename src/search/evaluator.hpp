@@ -92,6 +92,10 @@ public:
     virtual std::vector<std::uint32_t>
     kills(const Input& input, std::span<const std::uint32_t> mutants, Proof proof) = 0;
 
+    /// The largest |mutant - original| / |original| among the outputs; absolute where the original
+    /// is zero, and infinite for a crash or a new NaN.
+    virtual double relativeError(const Input& input, std::uint32_t mutant) = 0;
+
     /// The test that `input` makes, with the assertions to kill those of `mutants` that it can.
     virtual TestCase observe(const Input& input, std::span<const std::uint32_t> mutants) = 0;
 

@@ -70,6 +70,9 @@ Sighting Explorer::attempt(Draft& draft, bool mustRepair) {
     if (run->ending > Ending::Rejected) {
         return {};
     }
+    if (onPass && passes(run->ending)) {
+        onPass(draft.input(), *run);
+    }
     Sighting seen = run->focus;
     const bool isNews = archive.isNews(*run);
     const bool infects = seen.distance == 0 && focus_.feature >= program.edgeCount();
@@ -170,7 +173,9 @@ Mutation Explorer::mutationOf(Draft& draft, const Trace& trace,
 
 TaskResult Explorer::result() {
     archive.dropIdleEntries();
-    TaskResult result{.findings = findings_.findings(), .attempts = archive.attempts};
+    TaskResult result{.findings = findings_.findings(),
+                      .attempts = archive.attempts,
+                      .milestones = archive.milestones};
     for (const EntryPointer& entry : archive.entries()) {
         result.inputs.push_back(entry->candidate);
         result.inputs.back().hasMetMutants = !program.siteOfMutant.empty();

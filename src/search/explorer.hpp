@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "search/archive.hpp"
 #include "search/findings.hpp"
 #include "search/mutator.hpp"
@@ -29,7 +31,11 @@ public:
     [[nodiscard]] Mutation mutationOf(Draft& draft, const Trace& trace,
                                       std::span<const std::uint32_t> likely);
 
-    [[nodiscard]] bool isDone() const { return evaluator.work >= end_ || archive.wantedLeft == 0; }
+    [[nodiscard]] bool isDone() const {
+        return evaluator.work >= end_ || archive.wantedLeft == 0 ||
+               evaluator.executions >= task.executions;
+    }
+    void stop() { end_ = 0; }
     [[nodiscard]] TaskResult result();
 
     const Task& task;
@@ -37,6 +43,8 @@ public:
     const Program& program;
     Random random;
     Archive archive;
+    /// Hears of each attempt that passes. It must not run anything.
+    std::function<void(const Input&, const Run&)> onPass;
 
 private:
     const Run& recover(Draft& draft, const Run& run, bool mustRepair);

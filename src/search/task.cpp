@@ -4,6 +4,8 @@
 
 #include "search/explorer.hpp"
 #include "search/merge.hpp"
+#include "search/papers/algorithms.hpp"
+#include "search/papers/path_search.hpp"
 #include "search/shrink.hpp"
 
 namespace jackdaw::search {
@@ -104,8 +106,11 @@ TaskResult resultOf(const Task& task, Evaluator& evaluator) {
     TaskResult result;
     if (task.kind == TaskKind::Search) {
         Explorer explorer(task, evaluator);
-        searchManyObjectives(explorer);
+        runAlgorithm(explorer);
         return explorer.result();
+    }
+    if (task.kind == TaskKind::Paths) {
+        return searchPaths(task, evaluator);
     }
     if (task.kind == TaskKind::Merge) {
         return {.inputs = merge(task, evaluator)};

@@ -17,6 +17,9 @@ struct Candidate {
 
 using jackdaw::Liberty;
 
+/// Each has a row in papers/algorithms.hpp.
+enum class Algorithm : std::uint8_t { Auto, Lsga, Ga, Icsa, Csa, Pso, Aco, Random };
+
 enum class TaskKind : std::uint8_t {
     Search,  ///< For the `wanted` features, from `inputs`, with calls of `function`.
     Measure, ///< The edges of each of `inputs`, and which `wanted` mutants it kills.
@@ -24,6 +27,7 @@ enum class TaskKind : std::uint8_t {
     Finish,  ///< Shrinks each of `inputs`, keeping its listed features, and makes it a test.
     Observe, ///< Makes each of `inputs` a test as it is.
     Explain, ///< Shrinks and classifies `findings`.
+    Paths,   ///< As Search, for independent paths through `function`; then shrinks a basis.
 };
 
 /// A piece of work whose result depends on nothing but its fields and the unit.
@@ -38,6 +42,22 @@ struct Task {
     std::vector<std::uint8_t> wanted;    ///< For each feature.
     std::vector<std::uint16_t> attempts; ///< For each feature, in earlier tasks.
     std::vector<Finding> findings;
+    Algorithm algorithm = Algorithm::Auto;
+    std::uint64_t executions = unreached; ///< A search also ends after this many.
+    std::vector<Input> kept;              ///< Of tests that exist, whose paths come first.
+};
+
+/// When a search first showed a wanted feature.
+struct Milestone {
+    Feature feature = 0;
+    std::uint64_t executions = 0;
+};
+
+/// One of a set of independent paths.
+struct BasisPath {
+    Input input;
+    bool isKept = false;
+    std::vector<Feature> edges; ///< The function's own branches, in order.
 };
 
 /// The best that a search did for a feature that it did not reach.
@@ -55,6 +75,8 @@ struct TaskResult {
     std::vector<std::uint16_t> attempts;
     std::uint64_t executions = 0;
     std::uint64_t work = 0;
+    std::vector<Milestone> milestones;
+    std::vector<BasisPath> paths;
 };
 
 [[nodiscard]] TaskResult perform(const Task& task, Evaluator& evaluator);

@@ -24,6 +24,7 @@ public:
     const search::Run& trace(Input& input, search::Trace& trace) override;
     std::vector<std::uint32_t> kills(const Input& input, std::span<const std::uint32_t> mutants,
                                      search::Proof proof) override;
+    double relativeError(const Input& input, std::uint32_t mutant) override;
     TestCase observe(const Input& input, std::span<const std::uint32_t> mutants) override;
     void watch(std::uint32_t condition, bool isWatched) override;
     void track(std::uint32_t mutant, bool isTracked) override;

@@ -8,6 +8,7 @@
 #include "engine/campaign.hpp"
 #include "engine/search_build.hpp"
 #include "pipeline/gen/distil.hpp"
+#include "pipeline/gen/paths.hpp"
 #include "suite/describe.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
@@ -26,10 +27,11 @@ public:
         : unit_(unit), program_(unit.program), options_(options), jobs_(jobs), started_(started),
           builder_(folder_.path(), unit.suite.source.build, program_, unit.linked),
           campaign_(program_, unit.targets, options.seed), given_(unit.featureCount()),
-          names_(head.names) {
+          names_(head.names), keptInputs_(head.inputs) {
         for (const Feature feature : head.shown) {
             given_[feature] = true;
         }
+        campaign_.algorithm = options.algorithm;
         campaign_.credit(head.shown);
         for (const Input& input : head.inputs) {
             campaign_.add({input});
@@ -42,7 +44,7 @@ public:
     }
 
     Generated run() {
-        if (goals_.empty()) {
+        if (goals_.empty() && !options_.seeks(GoalKind::Path)) {
             return result_;
         }
         report("building");
@@ -120,20 +122,27 @@ private:
     void searchAll() {
         std::vector<Goal> coverage = goals_;
         std::erase_if(coverage, [](const Goal& goal) { return goal.kind == GoalKind::Mutation; });
+        const std::size_t sought = coverage.size();
+        addStepsToPaths(unit_, options_, coverage);
         const double tests = static_cast<double>(coverage.size()) / 4;
         const double mutantSeconds = 2.2 * buildSeconds_;
         const double spare = deadline() - now() - replaySeconds(tests);
-        result_.hasMutants = goals_.size() > coverage.size() && spare > 2.5 * mutantSeconds;
+        result_.hasMutants = goals_.size() > sought && spare > 2.5 * mutantSeconds;
         const double end = now() + (spare - (result_.hasMutants ? mutantSeconds : 0)) *
                                        (spare > 8 * replaySeconds(tests) ? 0.74 : 0.68);
         report("searching");
-        const Budget forCoverage = budgetUntil(end, 4e6).share(result_.hasMutants ? 0.7 : 1);
+        const Budget forBoth = budgetUntil(end, 4e6).share(result_.hasMutants ? 0.7 : 1);
+        const Budget forCoverage = forBoth.share(options_.seeks(GoalKind::Path) ? 0.6 : 1);
         searchFor(coverage, Liberty::Calls, forCoverage.share(0.15), 0.1);
         searchFor(coverage, Liberty::Public, forCoverage.share(0.2), 0.15);
         searchFor(coverage, Liberty::Private,
                   forCoverage.share(forCoverage.isTimed() ? 0.65 : 0.45), 1);
         searchFor(coverage, Liberty::Divert, forCoverage.share(forCoverage.isTimed() ? 1 : 0.2),
                   0.5);
+        if (options_.seeks(GoalKind::Path)) {
+            report("searching for paths");
+            result_.paths = findPaths(unit_, options_, keptInputs_, campaign_, *workers_, forBoth);
+        }
         if (result_.hasMutants) {
             report("building mutants");
             load(unit_.mutatedText, "mutated");
@@ -143,9 +152,10 @@ private:
             searchFor(goals_, Liberty::Public, forMutants.share(0.25), 0.1);
             searchFor(goals_, Liberty::Private, forMutants.share(forMutants.isTimed() ? 1 : 0.6),
                       0.5);
-        } else if (goals_.size() > coverage.size()) {
+        } else if (goals_.size() > sought) {
             result_.notes.emplace_back(
                 "--time was too short to build the mutants, so none was sought");
+            coverage.resize(sought);
             goals_ = std::move(coverage);
         }
     }
@@ -186,6 +196,11 @@ private:
         double lastReplay =
             replaySeconds(static_cast<double>(std::ranges::count(campaign_.shown(), true)) /
                           (result_.hasMutants ? 8 : 4));
+        if (Distilled paths = pathTests(unit_, result_.paths, campaign_, *workers_);
+            !paths.tests.empty()) {
+            keepSound(replayer, paths);
+            result_.fewestTests = result_.tests.size();
+        }
         constexpr int mostRounds = 3;
         for (int round = 0; round < mostRounds; ++round) {
             report("shrinking");
@@ -193,7 +208,7 @@ private:
                 budgetUntil(deadline() - lastReplay, 1e6).share(round == 0 ? 0.85 : 0.5);
             Distilled fresh =
                 distil(unit_, goals_, campaign_, *workers_, given_, budget, options_.seed);
-            result_.fewestTests = round == 0 ? fresh.fewestTests : result_.fewestTests;
+            result_.fewestTests = std::max(result_.fewestTests, round == 0 ? fresh.fewestTests : 0);
             if (fresh.tests.empty()) {
                 break;
             }
@@ -212,7 +227,8 @@ private:
             searchFor(lost, Liberty::Divert,
                       budgetUntil(deadline() - 1.3 * lastReplay, 1e5).share(0.3), 0.1);
         }
-        suite::describe(program_, unit_.goals, result_.tests, names_);
+        suite::describe(program_, goalsToNameBy(unit_, options_), result_.tests, names_);
+        describePaths(program_, result_.paths, result_.tests);
     }
 
     bool keepSound(verify::Replayer& replayer, Distilled& fresh) {
@@ -285,6 +301,7 @@ private:
     std::vector<Goal> goals_; ///< Those that were open at the start.
     std::vector<bool> given_; ///< What sound tests show so far.
     std::set<std::string> names_;
+    const std::vector<Input>& keptInputs_;
     std::string stage_;
     Generated result_;
 };

@@ -23,6 +23,7 @@ struct Head {
 struct Generated {
     std::vector<TestCase> tests;
     std::vector<Finding> findings;
+    std::vector<search::BasisPath> paths; ///< Each counts only if a test has its input.
     std::map<Feature, search::Sighting> closest;
     std::map<Feature, std::string>
         rejections; ///< Why the tests that showed a feature were unsound.

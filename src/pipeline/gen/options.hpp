@@ -8,6 +8,7 @@
 #include "frontend/linking.hpp"
 #include "model/goal.hpp"
 #include "project/project.hpp"
+#include "search/task.hpp"
 
 namespace jackdaw::gen {
 
@@ -26,6 +27,7 @@ struct Options {
     std::vector<std::string> functions;
     std::vector<GoalKind> goals = {GoalKind::Branch, GoalKind::Mcdc, GoalKind::Mutation};
     McdcFlavour flavour = McdcFlavour::UniqueCause;
+    search::Algorithm algorithm = search::Algorithm::Auto;
     frontend::LinkMode link = frontend::LinkMode::Auto;
     std::string framework; ///< "plain", "unity", or empty for what OUT holds already.
     double seconds = 0;    ///< For each unit. Zero: a budget of work.

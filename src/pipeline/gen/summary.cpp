@@ -6,6 +6,7 @@
 
 #include "emit/unity.hpp"
 #include "pipeline/gen/open_goals.hpp"
+#include "pipeline/gen/paths.hpp"
 #include "suite/describe.hpp"
 #include "support/c_text.hpp"
 
@@ -127,6 +128,9 @@ Outcome summarise(const Unit& unit, const Generated& generated, const Options& o
         line += std::ranges::count(text, '\n') + 1;
     }
     report.goals = goalReports(unit, generated, report.tests);
+    if (options.seeks(GoalKind::Path)) {
+        reportPaths(unit, generated.paths, generated.tests, report);
+    }
     if (!unit.source.droppedFlags.empty()) {
         report.notes.push_back(fmt::format("these compiler flags were not passed on: {}",
                                            fmt::join(unit.source.droppedFlags, " ")));
