@@ -1,1 +1,8 @@
-jackdaw_folder(report USES model system)
+jackdaw_folder(report USES model system LIBRARIES clang_libraries)
+# Reports take a small part of a run, and JSON is slow to optimise.
+target_compile_options(jackdaw_report PRIVATE -O1)
+
+jackdaw_embed(jackdaw_report page/style.css pageStyle)
+jackdaw_embed(jackdaw_report page/parts.js pageParts)
+jackdaw_embed(jackdaw_report page/source.js pageSource)
+jackdaw_embed(jackdaw_report page/views.js pageViews)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "model/unit_report.hpp"
+#include "report/files.hpp"
+#include "report/repository.hpp"
+
+namespace jackdaw::report {
+
+/// What every format is written from.
+struct Results {
+    std::span<const UnitReport> units;
+    const Run& run;
+    Repository repository;
+};
+
+[[nodiscard]] std::string htmlReport(const Results& results);
+[[nodiscard]] std::string junitReport(const Results& results);
+[[nodiscard]] std::string coberturaReport(const Results& results);
+[[nodiscard]] std::string lcovReport(const Results& results);
+[[nodiscard]] std::string sarifReport(const Results& results);
+[[nodiscard]] std::string codeQualityReport(const Results& results);
+
+} // namespace jackdaw::report

@@ -1,0 +1,251 @@
+// report.html holds the results as JSON. The scripts in page/ draw one view of them at a time.
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "report/formats.hpp"
+#include "report/text.hpp"
+#include "system/files.hpp"
+#include "system/json.hpp"
+#include "system/plot.hpp"
+
+namespace jackdaw::embedded {
+std::string_view pageStyle();
+std::string_view pageParts();
+std::string_view pageSource();
+std::string_view pageViews();
+} // namespace jackdaw::embedded
+
+namespace jackdaw::report {
+namespace {
+
+constexpr std::string_view pageFrame = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>Jackdaw report</title>
+<style>
+{}</style>
+</head>
+<body>
+<noscript>This report needs JavaScript. Its figures are also in report.json.</noscript>
+<header id="top"></header>
+<main id="view" tabindex="-1"></main>
+<div id="paper"></div>
+<script id="results" type="application/json">{}</script>
+<script>
+"use strict";
+{}{}{}</script>
+</body>
+</html>
+)";
+
+/// One unit, as the page's scripts read it.
+class PageUnit {
+public:
+    explicit PageUnit(const UnitReport& unit)
+        : unit_(unit), source_(fs::is_regular_file(unit.file) ? readFile(unit.file) : "") {
+        for (std::size_t i = 0; i < source_.size(); ++i) {
+            if (source_[i] == '\n' || (source_[i] == '\r' && source_[i + 1] != '\n')) {
+                lineStarts_.push_back(i + 1);
+            }
+        }
+        for (std::size_t test = 0; test < unit.tests.size(); ++test) {
+            for (const Feature feature : unit.tests[test].features) {
+                firstTest_.try_emplace(feature, test);
+            }
+        }
+    }
+
+    [[nodiscard]] Json json(const Results& results) const {
+        Json kinds = Json::array();
+        for (const GoalKind kind : unit_.goalKinds) {
+            kinds.push_back(nameOf(kind));
+        }
+        Json flags = Json::array();
+        for (const std::string& flag : unit_.flags) {
+            flags.push_back(results.repository.shortened(flag));
+        }
+        Json goals = Json::array();
+        for (const GoalReport& report : unit_.goals) {
+            goals.push_back(goalJson(report));
+        }
+        return {{"file", results.repository.pathOf(unit_.file)},
+                {"stem", unit_.stem},
+                {"failure", unit_.failure},
+                {"source", validText(source_)},
+                {"sha256", source_.empty() ? "" : sha256Of(source_)},
+                {"flags", flags},
+                {"notes", unit_.notes},
+                {"kinds", kinds},
+                {"executions", unit_.executions},
+                {"seconds", unit_.searchSeconds},
+                {"fewestTests", unit_.fewestTests},
+                {"plot", progressPlot()},
+                {"goals", std::move(goals)},
+                {"decisions", decisions()},
+                {"tests", tests()},
+                {"findings", findings()}};
+    }
+
+private:
+    /// Clang counts columns in bytes, and the page in UTF-16 units.
+    [[nodiscard]] std::size_t unitsBefore(std::uint32_t line, std::uint32_t column) const {
+        if (line == 0 || line > lineStarts_.size() || column == 0) {
+            return 0;
+        }
+        std::size_t units = 0;
+        for (const char c :
+             validText(std::string_view(source_).substr(lineStarts_[line - 1], column - 1))) {
+            const auto byte = static_cast<unsigned char>(c);
+            units += byte >= 0xF0 ? 2 : (byte & 0xC0U) == 0x80 ? 0 : 1;
+        }
+        return units;
+    }
+
+    /// The rows of the independence pair that the tests show, or come nearest to showing.
+    [[nodiscard]] Json pairOf(const Goal& goal) const {
+        const auto best = std::ranges::max_element(goal.ways, {}, [&](const auto& way) {
+            return std::ranges::count_if(way,
+                                         [&](Feature any) { return firstTest_.contains(any); });
+        });
+        const std::vector<TestVector>& vectors = unit_.program.decisions[goal.outcome].vectors;
+        Json rows = Json::array();
+        if (best != goal.ways.end()) {
+            for (const Feature edge : *best) {
+                rows.push_back(std::ranges::find(vectors, edge, &TestVector::edge) -
+                               vectors.begin());
+            }
+        }
+        return rows;
+    }
+
+    [[nodiscard]] Json goalJson(const GoalReport& report) const {
+        constexpr std::array statuses = {"open", "covered", "infeasible", "justified"};
+        const Goal& goal = report.goal;
+        Json json = {{"kind", nameOf(goal.kind)},
+                     {"fn", unit_.program.functions[goal.function].name},
+                     {"line", goal.line},
+                     {"status", statuses[static_cast<std::size_t>(report.status)]},
+                     {"tests", report.tests}};
+        if (!report.note.empty()) {
+            json["note"] = report.note;
+        }
+        if (goal.kind == GoalKind::Mutation) {
+            const Mutant& mutant = unit_.mutants[goal.subject];
+            json["at"] = unitsBefore(mutant.line, mutant.column);
+            json["code"] = validText(mutant.original);
+            json["becomes"] = validText(mutant.replacement);
+            return json;
+        }
+        json["text"] = goal.text;
+        if (goal.kind == GoalKind::Branch || goal.kind == GoalKind::Mcdc) {
+            const Condition& condition = unit_.program.conditions[goal.subject];
+            if (condition.line == goal.line) {
+                json["at"] = unitsBefore(condition.line, condition.column);
+                json["code"] = validText(condition.text);
+            }
+        }
+        if (goal.kind == GoalKind::Mcdc) {
+            const std::vector<std::uint32_t>& all =
+                unit_.program.decisions[goal.outcome].conditions;
+            json["decision"] = goal.outcome;
+            json["position"] = std::ranges::find(all, goal.subject) - all.begin();
+            json["pair"] = pairOf(goal);
+        }
+        return json;
+    }
+
+    [[nodiscard]] Json decisions() const {
+        Json list = Json::array();
+        for (const Decision& decision : unit_.program.decisions) {
+            Json rows = Json::array();
+            for (const TestVector& vector : decision.vectors) {
+                Json row = {{"values", vector.values}, {"result", vector.result}};
+                if (const auto test = firstTest_.find(vector.edge); test != firstTest_.end()) {
+                    row["test"] = test->second;
+                }
+                rows.push_back(std::move(row));
+            }
+            list.push_back(
+                {{"line", decision.line}, {"text", decision.text}, {"rows", std::move(rows)}});
+        }
+        return list;
+    }
+
+    [[nodiscard]] Json tests() const {
+        Json list = Json::array();
+        for (const TestReport& test : unit_.tests) {
+            list.push_back({{"name", test.name},
+                            {"fn", test.function},
+                            {"file", test.file},
+                            {"line", test.line},
+                            {"text", test.text},
+                            {"isPrivate", test.setsPrivateState},
+                            {"failure", test.failure}});
+        }
+        return list;
+    }
+
+    [[nodiscard]] Json findings() const {
+        Json list = Json::array();
+        for (const FindingReport& finding : unit_.findings) {
+            list.push_back({{"kind", nameOf(finding.kind)},
+                            {"fn", finding.function},
+                            {"elsewhere", finding.file == unit_.file ? "" : finding.file},
+                            {"line", finding.line},
+                            {"isPrecondition", finding.isPrecondition},
+                            {"note", finding.note},
+                            {"text", finding.text}});
+        }
+        return list;
+    }
+
+    [[nodiscard]] std::string progressPlot() const {
+        if (unit_.progress.empty() || unit_.goals.empty()) {
+            return {};
+        }
+        PlotSeries met{"Goals that the search had met", {{0, 0}}};
+        for (const ProgressPoint& point : unit_.progress) {
+            met.points.push_back({point.seconds, met.points.back().y});
+            met.points.push_back(
+                {point.seconds, 100.0 * point.goalsMet / static_cast<double>(unit_.goals.size())});
+        }
+        met.points.push_back(
+            {std::max(unit_.searchSeconds, met.points.back().x), met.points.back().y});
+        return plotSvg({"Coverage over search time", "Seconds", "Percent of all goals", {met}});
+    }
+
+    const UnitReport& unit_;
+    std::string source_;
+    std::vector<std::size_t> lineStarts_ = {0};
+    std::map<Feature, std::size_t> firstTest_;
+};
+
+} // namespace
+
+std::string htmlReport(const Results& results) {
+    Json units = Json::array();
+    for (const UnitReport& unit : results.units) {
+        units.push_back(PageUnit(unit).json(results));
+    }
+    Json settings = Json::array();
+    for (const auto& [name, value] : results.run.settings) {
+        settings.push_back(Json::array({name, value}));
+    }
+    const std::string json = jsonText({{"version", results.run.version},
+                                       {"out", results.repository.pathOf(results.run.out)},
+                                       {"settings", settings},
+                                       {"units", std::move(units)}},
+                                      -1);
+    // Without a "<", no text can end the script element or open a comment in it.
+    return fmt::format(pageFrame, embedded::pageStyle(), replaced(json, "<", "\\u003c"),
+                       embedded::pageParts(), embedded::pageSource(), embedded::pageViews());
+}
+
+} // namespace jackdaw::report

@@ -1,0 +1,154 @@
+// Findings and surviving mutants, as SARIF and as GitLab's Code Quality report.
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "report/formats.hpp"
+#include "report/text.hpp"
+#include "support/hash.hpp"
+#include "system/json.hpp"
+
+namespace jackdaw::report {
+namespace {
+
+struct Issue {
+    std::string rule;
+    bool isDefect = false;
+    std::string message;
+    std::string path;
+    std::uint32_t line = 0;
+    std::string function;
+    std::uint64_t id = 0; ///< Independent of line numbers.
+
+    [[nodiscard]] std::string fingerprint() const {
+        return fmt::format("{:016x}", mixHash(hashText(path), id));
+    }
+};
+
+std::vector<Issue> defectsOf(const Results& results) {
+    std::vector<Issue> issues;
+    std::set<std::string> seen; // Units that share a header share its findings.
+    std::map<std::uint64_t, std::uint64_t> ordinals;
+    for (const UnitReport& unit : results.units) {
+        for (const FindingReport& finding : unit.findings) {
+            const std::string rule(nameOf(finding.kind));
+            const std::string path = results.repository.pathOf(finding.file);
+            const std::string what = fmt::format("{} in {}{}", rule, finding.function,
+                                                 finding.note.empty() ? "" : ", " + finding.note);
+            if (finding.isPrecondition ||
+                !seen.insert(fmt::format("{}:{} {}", path, finding.line, what)).second) {
+                continue;
+            }
+            const std::uint64_t hash =
+                hashText(fmt::format("{} {} {}", path, finding.function, rule));
+            const std::string reproducers =
+                results.repository.pathOf(results.run.out / ("findings_" + unit.stem + ".c"));
+            issues.push_back(
+                {rule, true,
+                 fmt::format("{}. Reproduced by {} in {}.", what, finding.reproducer, reproducers),
+                 path, finding.line, finding.function, mixHash(hash, ordinals[hash]++)});
+        }
+    }
+    return issues;
+}
+
+std::vector<Issue> issuesOf(const Results& results) {
+    std::vector<Issue> issues = defectsOf(results);
+    for (const UnitReport& unit : results.units) {
+        const std::string path = results.repository.pathOf(unit.file);
+        for (const GoalReport& report : unit.goals) {
+            const Goal& goal = report.goal;
+            if (goal.kind == GoalKind::Mutation && report.status == GoalStatus::Open) {
+                const Mutant& mutant = unit.mutants[goal.subject];
+                issues.push_back(
+                    {"surviving-mutant", false,
+                     oneLine(fmt::format("No test fails when `{}` becomes `{}`{}.", mutant.original,
+                                         mutant.replacement,
+                                         report.note.empty() ? "" : ": " + report.note)),
+                     path, goal.line, mutant.function, goal.id});
+            }
+        }
+    }
+    return issues;
+}
+
+std::string uriOf(const std::string& path) {
+    std::string uri = path.starts_with('/') ? "file://" : "";
+    for (const char c : path) {
+        const auto byte = static_cast<unsigned char>(c);
+        const bool isPlain =
+            std::isalnum(byte) != 0 || std::string_view("/-._~").find(c) != std::string_view::npos;
+        uri += isPlain ? std::string(1, c) : fmt::format("%{:02X}", byte);
+    }
+    return uri;
+}
+
+/// In SARIF, braces mark placeholders and "[text](target)" is a link.
+Json sarifMessage(const std::string& text) {
+    return {{"text", replaced(replaced(replaced(text, "{", "{{"), "}", "}}"), "](", "] (")}};
+}
+
+Json sarifLocation(const Issue& issue) {
+    Json artifact = {{"uri", uriOf(issue.path)}};
+    if (!issue.path.starts_with('/')) {
+        artifact["uriBaseId"] = "%SRCROOT%";
+    }
+    return {
+        {"physicalLocation",
+         {{"artifactLocation", artifact}, {"region", {{"startLine", std::max(issue.line, 1U)}}}}},
+        {"logicalLocations", Json::array({{{"name", issue.function}, {"kind", "function"}}})}};
+}
+
+Json sarifRule(const Issue& issue) {
+    return {
+        {"id", issue.rule},
+        {"shortDescription",
+         sarifMessage(issue.isDefect ? "Some input causes this fault: " + issue.rule
+                                     : "A change to the code that no test notices")},
+        {"help",
+         sarifMessage(issue.isDefect ? "Run `make findings` in the suite's folder to see it happen."
+                                     : "Add a test that the change would fail, or justify it.")}};
+}
+
+} // namespace
+
+std::string sarifReport(const Results& results) {
+    Json rules = Json::array();
+    Json list = Json::array();
+    std::set<std::string> known;
+    for (const Issue& issue : issuesOf(results)) {
+        if (known.insert(issue.rule).second) {
+            rules.push_back(sarifRule(issue));
+        }
+        list.push_back({{"ruleId", issue.rule},
+                        {"level", issue.isDefect ? "error" : "note"},
+                        {"message", sarifMessage(issue.message)},
+                        {"locations", Json::array({sarifLocation(issue)})},
+                        {"partialFingerprints", {{"jackdaw/v1", issue.fingerprint()}}}});
+    }
+    const Json driver = {{"name", "Jackdaw"}, {"version", results.run.version}, {"rules", rules}};
+    const Json run = {{"tool", {{"driver", driver}}}, {"results", std::move(list)}};
+    return jsonText({{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
+                                 "schemas/sarif-schema-2.1.0.json"},
+                     {"version", "2.1.0"},
+                     {"runs", Json::array({run})}},
+                    -1);
+}
+
+std::string codeQualityReport(const Results& results) {
+    Json list = Json::array();
+    for (const Issue& issue : issuesOf(results)) {
+        list.push_back(
+            {{"description", issue.message},
+             {"check_name", issue.rule},
+             {"fingerprint", issue.fingerprint()},
+             {"severity", issue.isDefect ? "critical" : "info"},
+             {"location",
+              {{"path", issue.path}, {"lines", {{"begin", std::max(issue.line, 1U)}}}}}});
+    }
+    return jsonText(list, -1);
+}
+
+} // namespace jackdaw::report

@@ -1,0 +1,25 @@
+#include <gtest/gtest.h>
+
+#include "harness/workspace.hpp"
+#include "subject.hpp"
+
+namespace jackdaw {
+namespace {
+
+TEST(ReportPage, AReviewerCanReadItInChromium) {
+    const Workspace workspace;
+    const std::string name = "a <i>&amp door.c";
+    workspace.write(name, awkwardSource);
+    workspace.write("plain.c", "int one(void) { return 1; }\n");
+    const CommandResult generated =
+        workspace.jackdaw({"gen", name, "plain.c", "--seed", "4711", "--", "-DBOARD=2"});
+    ASSERT_EQ(generated.status, 0) << generated.errors;
+
+    const CommandResult read = workspace.run(
+        {"python3", "-B", repositoryPath("tests/report/read_report.py"), "jackdaw-tests", name});
+
+    EXPECT_EQ(read.status, 0) << read.errors;
+}
+
+} // namespace
+} // namespace jackdaw
