@@ -19,6 +19,7 @@ include(cmake/Clang.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Folders.cmake)
 jackdaw_add_subdirectories(src)
+include(cmake/Install.cmake)
 
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)

@@ -26,6 +26,8 @@ ExitStatus runCommandLine(int argc, char** argv) {
     addUsageCommand(line);
     addOrderCommand(line);
     addMutateCommand(line);
+    addDoctorCommand(line);
+    addCompletionCommands(line);
 
     try {
         app.parse(static_cast<int>(dashes - argv), argv);

@@ -21,5 +21,7 @@ void addMineCommand(CommandLine& line);
 void addUsageCommand(CommandLine& line);
 void addOrderCommand(CommandLine& line);
 void addMutateCommand(CommandLine& line);
+void addDoctorCommand(CommandLine& line);
+void addCompletionCommands(CommandLine& line);
 
 } // namespace jackdaw

@@ -1,0 +1,12 @@
+#include "pipeline/doctor.hpp"
+
+#include "cli/commands.hpp"
+
+namespace jackdaw {
+
+void addDoctorCommand(CommandLine& line) {
+    line.app.add_subcommand("doctor", "Check that this machine has all that Jackdaw needs")
+        ->callback([&line] { line.status = runDoctor(); });
+}
+
+} // namespace jackdaw
