@@ -259,6 +259,22 @@ void Campaign::search(Workers& workers, std::span<const Goal> goals, search::Lib
     }
 }
 
+void Campaign::seekFaults(Workers& workers, std::span<const std::uint32_t> functions,
+                          Budget budget) {
+    wanted_.assign(shown_.size(), 0);
+    for (search::TaskResult& result : workers.run(functions.size(), [&](std::size_t index) {
+             search::Task task =
+                 taskFor({functions[index], 2 * leastTaskWork}, index, Liberty::Calls);
+             std::erase_if(task.inputs, [&](const search::Candidate& any) {
+                 return libertyOf(program_, any.input) > Liberty::Calls;
+             });
+             task.seeksFaults = true;
+             return budget.isLate() ? search::Task{} : task;
+         })) {
+        std::ranges::for_each(result.findings, [&](Finding& finding) { note(std::move(finding)); });
+    }
+}
+
 std::vector<search::Candidate> Campaign::candidates() const {
     std::vector<search::Candidate> all;
     for (const Subject& subject : subjects_) {

@@ -23,6 +23,9 @@ public:
     void search(Workers& workers, std::span<const Goal> goals, search::Liberty liberty,
                 Budget budget, std::uint64_t patience);
 
+    /// Tries each of `functions` briefly, whatever is covered, since faults need no branch.
+    void seekFaults(Workers& workers, std::span<const std::uint32_t> functions, Budget budget);
+
     /// Starts from an input that is known already.
     void add(search::Candidate candidate);
 

@@ -3,7 +3,7 @@
 #include <clang/AST/TypeLoc.h>
 
 #include "frontend/walk.hpp"
-#include "support/text.hpp"
+#include "model/lengths.hpp"
 
 namespace jackdaw::frontend {
 namespace {
@@ -21,17 +21,6 @@ void addParameter(std::vector<Field>& fields, StringRef written, TypeId type) {
         name = fmt::format("arg{}", fields.size() + 1);
     }
     fields.push_back({name, type});
-}
-
-bool soundsLikeALength(const std::string& name) {
-    const std::string lower = lowerCase(name);
-    for (const char* part : {"len", "size", "count", "cnt", "bytes"}) {
-        if (lower.find(part) != std::string::npos) {
-            return true;
-        }
-    }
-    return lower == "n" || lower == "nb" || lower == "sz" || lower == "num" ||
-           lower.starts_with("num_") || lower.starts_with("n_") || lower.starts_with("nb_");
 }
 
 std::vector<std::uint32_t> guessLengths(const std::vector<Field>& fields, const Types& types) {

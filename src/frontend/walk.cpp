@@ -56,7 +56,7 @@ Children evaluatedChildren(const Stmt& node) {
             PredefinedExpr>(node)) {
         return {};
     }
-    if (const auto* label = dyn_cast<SwitchCase>(&node)) {
+    if (const auto* label = dyn_cast<clang::SwitchCase>(&node)) {
         return {label->getSubStmt()};
     }
     if (const auto* declarations = dyn_cast<DeclStmt>(&node)) {

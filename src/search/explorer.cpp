@@ -36,12 +36,12 @@ Explorer::Explorer(const Task& given, Evaluator& runner)
     evaluator.fuelLimit = leastFuel;
 }
 
-const Run& Explorer::recover(Draft& draft, const Run& run, bool mustRepair) {
+const Run* Explorer::recover(Draft& draft, const Run& run, bool mustRepair) {
     const Fault fault = run.fault;
     const bool isPromising = mustRepair || archive.isNews(run);
     const unsigned failures = findings_.failedRepairs(fault);
-    if (!random.oneIn((isPromising ? 1 : 16) * (1 + failures / 4))) {
-        return run;
+    if (failures != 0 && !random.oneIn((isPromising ? 1 : 16) * (1 + failures / 4))) {
+        return &run;
     }
     const Run* latest = &repairer_.repair(draft, run);
     // Most long runs never end, so only a few get the fuel to show that they do.
@@ -57,15 +57,15 @@ const Run& Explorer::recover(Draft& draft, const Run& run, bool mustRepair) {
     unsigned& count = findings_.failedRepairs(fault);
     count =
         passes(latest->ending) && (archive.isNews(*latest) || latest->focus.distance != unreached)
-            ? count - std::min(count, 2U)
+            ? std::max(count, 3U) - 2
             : count + 1;
-    return *latest;
+    return latest;
 }
 
 Sighting Explorer::attempt(Draft& draft, bool mustRepair) {
     const Run* run = &evaluator.run(draft.input());
     if (run->ending == Ending::Faulted) {
-        run = &recover(draft, *run, mustRepair);
+        run = recover(draft, *run, mustRepair);
     }
     if (run->ending > Ending::Rejected) {
         return {};
@@ -152,7 +152,7 @@ void Explorer::focusOn(Focus focus) {
 
 Mutation Explorer::mutationOf(Draft& draft, const Trace& trace,
                               std::span<const std::uint32_t> likely) {
-    constexpr std::size_t mostAlive = 16;
+    constexpr std::size_t mostAlive = 32;
     const Input* sibling = &fallback_;
     if (!archive.entries().empty()) {
         if (lent_.size() == mostAlive) {

@@ -27,12 +27,13 @@ public:
     const Traced& traceOf(Entry& entry);
 
     void focusOn(Focus focus);
+    [[nodiscard]] Focus focus() const { return focus_; }
 
     [[nodiscard]] Mutation mutationOf(Draft& draft, const Trace& trace,
                                       std::span<const std::uint32_t> likely);
 
     [[nodiscard]] bool isDone() const {
-        return evaluator.work >= end_ || archive.wantedLeft == 0 ||
+        return evaluator.work >= end_ || (archive.wantedLeft == 0 && !task.seeksFaults) ||
                evaluator.executions >= task.executions;
     }
     void stop() { end_ = 0; }
@@ -47,7 +48,7 @@ public:
     std::function<void(const Input&, const Run&)> onPass;
 
 private:
-    const Run& recover(Draft& draft, const Run& run, bool mustRepair);
+    const Run* recover(Draft& draft, const Run& run, bool mustRepair);
     void admit(const Input& input, bool isNews);
 
     Dictionary dictionary_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "model/lengths.hpp"
 #include "search/objects.hpp"
 
 namespace jackdaw::search {
@@ -17,8 +18,16 @@ bool isReasonableArgument(const Program& program, const Input& input, const Cell
         });
     }
     const Pointer pointer = slot.pointer();
+    if (!slot.isPointer) {
+        const std::vector<Field>& parameters =
+            program.types[input.objects[slot.object].type].fields;
+        const auto parameter = std::ranges::find(parameters, slot.leaf.type, &Field::type);
+        return parameter == parameters.end() || !type.isSigned || type.kind != TypeKind::Integer ||
+               !soundsLikeALength(parameter->name) ||
+               signExtended(slot.bits, slot.leaf.width()) >= 0;
+    }
     if (pointer.to != Pointer::To::Object) {
-        return true;
+        return pointer.to != Pointer::To::Null;
     }
     const auto length = lengthOf(program, input, pointer.index);
     const bool isShared = std::ranges::count_if(input.cells, [&](const Cell& other) {
@@ -53,6 +62,21 @@ bool readsInventedState(const Program& program, const Input& input, const Trace&
     });
 }
 
+/// Calls may share one handle. Handing over a second struct twice is most likely a misuse.
+bool reusesStructs(const Program& program, const Input& input) {
+    std::vector<unsigned> uses(input.objects.size());
+    for (const Call& call : input.calls) {
+        for (const Cell& cell : input.cells) {
+            const Pointer pointer = cell.pointer();
+            if (cell.object == call.arguments && pointer.to == Pointer::To::Object &&
+                program.types[input.objects[pointer.index].type].isRecord()) {
+                uses[pointer.index] += call.repeats;
+            }
+        }
+    }
+    return std::ranges::count_if(uses, [](unsigned count) { return count > 1; }) > 1;
+}
+
 /// An access past an input counts when the function was told where that input ends.
 bool passesKnownEnd(const Program& program, const Input& input, const Fault& fault) {
     if (fault.end < 0) {
@@ -85,7 +109,8 @@ bool isPrecondition(Evaluator& evaluator, const Fault& fault, const Input& input
                cell.pointer().to == Pointer::To::Function;
     });
     const bool hasStubs = std::ranges::any_of(input.objects, &Object::isScript);
-    if (setsPrivateState(program, input) || divertsFunctions(program, input) ||
+    if (setsPrivateState(program, input) || reusesStructs(program, input) ||
+        divertsFunctions(program, input) ||
         (fault.kind == FaultKind::NullPointer && input.failedAllocation == 0) ||
         (isMisuse && (input.calls.size() > 1 || input.calls[0].repeats > 1 ||
                       fault.object != none || hasStubs || fault.kind != FaultKind::UseAfterFree)) ||

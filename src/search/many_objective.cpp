@@ -160,14 +160,26 @@ private:
         const bool isEdge = edge < program_.edgeCount();
         const Condition* condition =
             isEdge ? &program_.conditions[program_.conditionOfEdge[edge]] : nullptr;
+        int rejoins = isRejoining_ ? 0 : 3;
+        const auto tryIt = [&] {
+            const Sighting seen = explorer_.attempt(draft, true);
+            if (seen.distance == unreached && rejoins > 0) {
+                --rejoins;
+                rejoin(draft.input(), trace, comparison);
+            }
+            seen.distance == 0 ? draft.keep() : draft.undo();
+            best = seen.distance == 0 ? seen : best;
+            return seen.distance == 0 || isTurnOver();
+        };
+        const Mutation mutation = explorer_.mutationOf(draft, trace, likely);
         if (isEdge) {
-            substituteOperands(explorer_.mutationOf(draft, trace, likely), comparison,
-                               condition->outcomeOf(edge), [&] {
-                                   const Sighting seen = explorer_.attempt(draft, true);
-                                   seen.distance == 0 ? draft.keep() : draft.undo();
-                                   best = seen.distance == 0 ? seen : best;
-                                   return seen.distance == 0 || isTurnOver();
-                               });
+            substituteOperands(mutation, comparison, condition->outcomeOf(edge), tryIt);
+        } else if (const std::size_t next = comparison + 1;
+                   next < trace.comparisons.size() && trace.comparisons[next].condition != none &&
+                   program_.conditions[trace.comparisons[next].condition].edgeCount > 1) {
+            // A mutant of a comparison shows on one side of its boundary or on the other.
+            substituteOperands(mutation, next, 0, tryIt) ||
+                substituteOperands(mutation, next, 1, tryIt);
         }
         const Probe probe = isEdge ? condition->probe : Probe::Float;
         const auto evaluate = [&] { return isTurnOver() ? Sighting{} : explorer_.attempt(draft); };
@@ -178,6 +190,35 @@ private:
             const Cell& slot =
                 i < likely.size() ? trace.slots[likely[i]] : random_.pick(trace.slots);
             descend(program_.types, probe, draft, slot, best, random_, evaluate);
+        }
+    }
+
+    /// A change has left the way that `way` took to the comparison at `end`, as when it spoils a
+    /// checksum. Turns the comparisons on the way back, and tries the result.
+    void rejoin(const Input& input, const Trace& way, std::size_t end) {
+        const Focus focus = explorer_.focus();
+        std::vector<Comparison> wanted(way.comparisons.begin(),
+                                       way.comparisons.begin() + static_cast<std::ptrdiff_t>(end));
+        std::erase_if(wanted, [](const Comparison& any) { return any.condition == none; });
+        explorer_.focusOn({});
+        Traced traced = explorer_.traceOf(input);
+        isRejoining_ = true;
+        bool isBack = false;
+        for (int turns = 0; turns < 3 && !isBack; ++turns) {
+            const std::vector<Comparison>& taken = traced.trace.comparisons;
+            const auto [expected, actual] =
+                std::ranges::mismatch(wanted, taken, {}, &Comparison::edge, &Comparison::edge);
+            isBack = expected == wanted.end();
+            if (!isBack && (actual == taken.end() || actual->condition != expected->condition ||
+                            !turnAt(traced, actual - taken.begin(), expected->edge))) {
+                break;
+            }
+        }
+        isRejoining_ = false;
+        explorer_.focusOn(focus);
+        if (isBack) {
+            Draft draft(program_.types, std::move(traced.input));
+            explorer_.attempt(draft);
         }
     }
 
@@ -214,14 +255,15 @@ private:
     }
 
     /// Gives one comparison of the trace another outcome, if it can.
-    bool turnAt(Traced& traced, std::size_t index) {
+    bool turnAt(Traced& traced, std::size_t index, Feature wanted = none) {
         const Comparison comparison = traced.trace.comparisons[index];
         if (comparison.condition == none ||
             program_.conditions[comparison.condition].probe == Probe::Entry) {
             return false;
         }
         const Condition& condition = program_.conditions[comparison.condition];
-        const Feature edge = condition.probe == Probe::Switch
+        const Feature edge = wanted != none ? wanted
+                             : condition.probe == Probe::Switch
                                  ? condition.firstEdge + random_.below(condition.edgeCount)
                                  : condition.opposite(comparison.edge);
         const auto earlier = std::span(traced.trace.comparisons).first(index);
@@ -310,6 +352,7 @@ private:
     Archive& archive_;
     Random& random_;
     std::uint64_t turnEnd_ = 0;
+    bool isRejoining_ = false;
 };
 
 } // namespace

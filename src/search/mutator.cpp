@@ -32,40 +32,40 @@ std::uint64_t withinRange(const Mutation& mutation, const Cell& slot, std::uint6
     return bits;
 }
 
+/// An offset in `object` at which a pointer of type `pointer` may point, if chance finds one.
+std::optional<std::uint32_t> offsetIn(const Types& types, const Object& object, TypeId pointer,
+                                      Random& random) {
+    const Type& type = types[object.type];
+    const TypeId wanted = types[pointer].element;
+    const bool isLoose = types[wanted].size <= 1 && types[wanted].kind != TypeKind::Opaque;
+    if (mayPointTo(types, pointer, object.type) && random.below(3) != 0) {
+        return random.oneIn(2) ? 0 : type.size * random.below(object.count + (isLoose ? 1 : 0));
+    }
+    const std::uint32_t limit = std::min(sizeOf(types, object), random.oneIn(2) ? 64U : none);
+    const std::uint32_t offset =
+        random.oneIn(3) ? 0 : random.below(limit + 1) & (random.oneIn(4) ? ~0U : ~7U);
+    // Code carves structs out of its own arrays of bytes.
+    const bool isPool = type.kind == TypeKind::Array && types[type.element].isByte();
+    const bool fits = isPool || (isLoose && object.count > 1) ||
+                      pathTo(types, object.type, offset % type.size, wanted, false).found;
+    return fits ? std::optional(offset) : std::nullopt;
+}
+
 /// A part of an object that the input has already, or of a variable.
 std::optional<Pointer> existingPointee(const Mutation& mutation, const Cell& slot) {
     const Program& program = mutation.program;
-    const Types& types = program.types;
-    Random& random = mutation.random;
-    const Input& input = mutation.draft.input();
-    const TypeId wanted = types[slot.leaf.type].element;
-    const bool isLoose = types[wanted].size <= 1 && types[wanted].kind != TypeKind::Opaque;
+    const std::vector<Object>& objects = mutation.draft.input().objects;
     for (int tries = 0; tries < 8; ++tries) {
-        const std::uint32_t index = random.below(input.objects.size());
-        const Object& object = input.objects[index];
+        const std::uint32_t index = mutation.random.below(objects.size());
+        const Object& object = objects[index];
         const bool isOpen =
             object.role == Role::Memory ||
-            (object.role == Role::Global &&
-             (mutation.liberty > Liberty::Public || !program.variables[object.key].isStatic));
-        const Type& type = types[object.type];
-        if (!isOpen || type.size == 0) {
+            (object.role == Role::Global && libertyOf(program, object) <= mutation.liberty);
+        if (!isOpen || program.types[object.type].size == 0) {
             continue;
         }
-        if (mayPointTo(types, slot.leaf.type, object.type) && random.below(3) != 0) {
-            return Pointer{
-                Pointer::To::Object, index,
-                random.oneIn(2) ? 0 : type.size * random.below(object.count + (isLoose ? 1 : 0))};
-        }
-        // Code carves structs out of its own arrays of bytes.
-        const bool isBytes = type.kind == TypeKind::Array && types[type.element].isByte();
-        const std::uint32_t offset =
-            random.oneIn(3)
-                ? 0
-                : random.below(std::min(sizeOf(types, object), random.oneIn(2) ? 64U : none) + 1) &
-                      (random.oneIn(4) ? ~0U : ~7U);
-        if (isBytes || (isLoose && object.count > 1) ||
-            pathTo(types, object.type, offset % type.size, wanted, false).found) {
-            return Pointer{Pointer::To::Object, index, offset};
+        if (const auto offset = offsetIn(program.types, object, slot.leaf.type, mutation.random)) {
+            return Pointer{Pointer::To::Object, index, *offset};
         }
     }
     return std::nullopt;
@@ -279,6 +279,7 @@ void restrictSlots(const Program& program, const Input& input, Liberty liberty, 
         return;
     }
     std::vector<std::uint32_t> renumbered;
+    renumbered.reserve(trace.slots.size());
     std::uint32_t next = 0;
     for (const Cell& slot : trace.slots) {
         renumbered.push_back(isBarred(slot) ? none : next++);

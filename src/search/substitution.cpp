@@ -1,6 +1,7 @@
 #include "search/substitution.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -104,9 +105,8 @@ private:
             seen[index] = true;
             return isNew && use(trace_.slots[index], rank++);
         };
-        for (std::uint32_t read = comparison_.reads;
-             read-- > 0 && comparison_.reads - read < farthest;) {
-            if (visit(trace_.reads[read])) {
+        for (std::uint32_t back = 1; back <= std::min(comparison_.reads, farthest); ++back) {
+            if (visit(trace_.reads[comparison_.reads - back])) {
                 return true;
             }
         }
@@ -169,36 +169,35 @@ private:
     /// The operand may be several bytes, in either order, that start or end at the slot.
     bool spreadOverBytes(const Cell& slot, const Wish& wish) {
         const unsigned size = (wish.from | wish.to) > 0xFFFF ? 4 : 2;
-        for (const bool endsHere : {true, false}) {
-            std::vector<const Cell*> bytes;
-            std::uint64_t value = 0;
-            for (unsigned i = 0; i < size && (!endsHere || slot.leaf.offset + 1 >= size); ++i) {
-                const std::uint32_t offset = slot.leaf.offset + i - (endsHere ? size - 1 : 0);
-                const auto byte = std::ranges::find_if(trace_.slots, [&](const Cell& any) {
-                    return any.object == slot.object && any.leaf.offset == offset &&
-                           any.leaf.width() == 8;
-                });
-                if (byte != trace_.slots.end()) {
-                    bytes.push_back(&*byte);
-                    value |= byte->bits << 8 * i;
-                }
+        return spreadOver(slot.object, slot.leaf.offset + 1 - size, size, wish) ||
+               spreadOver(slot.object, slot.leaf.offset, size, wish);
+    }
+
+    bool spreadOver(std::uint32_t object, std::uint32_t first, unsigned size, const Wish& wish) {
+        std::vector<const Cell*> bytes;
+        std::uint64_t value = 0;
+        for (unsigned i = 0; i < size; ++i) {
+            const auto byte = std::ranges::find_if(trace_.slots, [&](const Cell& any) {
+                return any.object == object && any.leaf.offset == first + i &&
+                       any.leaf.width() == 8;
+            });
+            if (byte == trace_.slots.end()) {
+                return false;
             }
-            for (const bool isBigEndian : {true, false}) {
-                if (bytes.size() < size || tries_ == 0 ||
-                    (isBigEndian ? swapBytes(value, size) : value) !=
-                        (wish.from & maskOf(8 * size))) {
-                    continue;
-                }
-                --tries_;
-                for (unsigned i = 0; i < size; ++i) {
-                    mutation_.draft.set(*bytes[i], wish.to >> 8 * (isBigEndian ? size - 1 - i : i));
-                }
-                if (tryIt_()) {
-                    return true;
-                }
-            }
+            bytes.push_back(&*byte);
+            value |= byte->bits << 8 * i;
         }
-        return false;
+        return std::ranges::any_of(std::array{true, false}, [&](bool isBigEndian) {
+            if (tries_ == 0 ||
+                (isBigEndian ? swapBytes(value, size) : value) != (wish.from & maskOf(8 * size))) {
+                return false;
+            }
+            --tries_;
+            for (unsigned i = 0; i < size; ++i) {
+                mutation_.draft.set(*bytes[i], wish.to >> 8 * (isBigEndian ? size - 1 - i : i));
+            }
+            return tryIt_();
+        });
     }
 
     bool grantFloat(const Wish& wish) {
@@ -311,8 +310,8 @@ std::vector<std::uint32_t> slotsBefore(const Input& input, const Trace& trace,
             slots.push_back(slot);
         }
     };
-    for (std::uint32_t read = comparison.reads; read-- > 0 && slots.size() < recent;) {
-        add(trace.reads[read]);
+    for (std::uint32_t read = comparison.reads; read > 0 && slots.size() < recent; --read) {
+        add(trace.reads[read - 1]);
     }
     for (std::uint32_t slot = 0; slot < trace.slots.size() && slots.size() < most; ++slot) {
         if (trace.slots[slot].object == input.calls.back().arguments) {

@@ -45,6 +45,7 @@ struct Task {
     Algorithm algorithm = Algorithm::Auto;
     std::uint64_t executions = unreached; ///< A search also ends after this many.
     std::vector<Input> kept;              ///< Of tests that exist, whose paths come first.
+    bool seeksFaults = false;             ///< A search goes on when nothing is wanted.
 };
 
 /// When a search first showed a wanted feature.

@@ -83,7 +83,7 @@ std::string situationOf(const Condition& condition, std::uint32_t outcome) {
                       : (outcome != 0 ? "" : "not_") + subject;
 }
 
-std::string shortened(std::string words) {
+std::string shortened(const std::string& words) {
     constexpr std::size_t longest = 44;
     return words.size() <= longest ? words
                                    : words.substr(0, std::min(words.rfind('_', longest), longest));
@@ -172,7 +172,7 @@ void describe(const Program& program, std::span<const Goal> goals, std::vector<T
                 "_pins_" + shortened(wordsOf(line != std::string::npos
                                                  ? text.substr(line + 5)
                                                  : text.substr(0, text.rfind(" is deleted"))));
-            text = "fails if " + text;
+            text.insert(0, "fails if ");
         } else {
             test.name += "_runs";
         }

@@ -30,11 +30,6 @@ namespace {
 #endif
 }
 
-const Program& afterMapping(const Program& unit) {
-    mapMemory();
-    return unit;
-}
-
 bool keepsTo(const Rules& rules, const Types& types, const std::vector<Field>& parameters,
              Address arguments) {
     const auto leafFor = [&](std::uint32_t index) { return leafOf(types, parameters[index], 0); };
@@ -51,9 +46,9 @@ bool keepsTo(const Rules& rules, const Types& types, const std::vector<Field>& p
 } // namespace
 
 Machine::Machine(const Program& unit, const std::string& library)
-    : Evaluator(afterMapping(unit)), image(unit, library), outside(*this),
-      watched_(unit.conditions.size()), tracked_(unit.siteOfMutant.size()),
-      trackedAtSite_(unit.siteOfMutant.size()), infectedIn_(unit.siteOfMutant.size()) {
+    : Evaluator(unit), image(unit, library), outside(*this), watched_(unit.conditions.size()),
+      tracked_(unit.siteOfMutant.size()), trackedAtSite_(unit.siteOfMutant.size()),
+      infectedIn_(unit.siteOfMutant.size()) {
     machine = this;
     hits = {at(JACKDAW_HITS), (unit.edgeCount() + 31) / 32 * 32};
     *at<std::uint32_t>(JACKDAW_MUTANT) = none;

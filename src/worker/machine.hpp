@@ -18,6 +18,7 @@ class Tracer;
 /// Runs inputs on the unit, in this process. There is one, which probes reach through `machine`.
 class Machine final : public search::Evaluator {
 public:
+    /// `mapMemory` must have been called.
     Machine(const Program& unit, const std::string& library);
 
     const search::Run& run(const Input& input) override;

@@ -62,6 +62,7 @@ int serve() {
     const rlimit noCore{};
     setrlimit(RLIMIT_CORE, &noCore);
     auto setup = wire::decode<Setup>(receiveMessage(channel).value_or(""));
+    mapMemory();
     Machine machine(setup.program, setup.library);
     void* shared = mmap(nullptr, sizeof(Mailbox), PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

@@ -45,7 +45,7 @@ inline bool sendMessage(int socket, std::string_view message) {
         return send(socket, bytes, count, MSG_NOSIGNAL);
     };
     return moveAll(reinterpret_cast<const char*>(&size), sizeof size, put) &&
-           moveAll(message.data(), size, put);
+           moveAll(message.begin(), size, put);
 }
 
 inline std::optional<std::string> receiveMessage(int socket) {

@@ -8,6 +8,10 @@
 namespace jackdaw::worker {
 namespace {
 
+template <class T> void skip(va_list& arguments) {
+    (void)va_arg(arguments, T);
+}
+
 /// Takes one conversion's arguments. `rest` starts after its percent sign.
 const char* checkConversion(const char* rest, va_list& arguments) {
     constexpr long widest = 1024;
@@ -42,9 +46,9 @@ const char* checkConversion(const char* rest, va_list& arguments) {
         machine->leave(Ending::Abandoned);
     } else if (std::strchr("aAeEfFgG", *rest) != nullptr) {
         machine->work += 150;
-        longs == 2 ? (void)va_arg(arguments, long double) : (void)va_arg(arguments, double);
+        longs == 2 ? skip<long double>(arguments) : skip<double>(arguments);
     } else if (*rest != '%' && *rest != 'm') {
-        longs >= 2 ? (void)va_arg(arguments, long long) : (void)va_arg(arguments, long);
+        longs >= 2 ? skip<long long>(arguments) : skip<long>(arguments);
     }
     return rest + 1;
 }

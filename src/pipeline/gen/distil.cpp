@@ -82,6 +82,7 @@ private:
     /// The search credits a mutant only to the first input that kills it.
     void measure(const suite::Cover& cover, engine::Budget budget) {
         std::vector<Candidate> chosen;
+        chosen.reserve(cover.chosen.size());
         for (const std::uint32_t index : cover.chosen) {
             chosen.push_back(pool_[index]);
         }

@@ -119,6 +119,17 @@ private:
         result_.searchSeconds += now() - before;
     }
 
+    /// The public functions that lead to a goal which was open at the start.
+    [[nodiscard]] std::vector<std::uint32_t> publicTargets() const {
+        std::vector<std::uint32_t> functions = unit_.targets;
+        std::erase_if(functions, [&](std::uint32_t function) {
+            return program_.functions[function].isStatic ||
+                   std::ranges::find_first_of(goals_, program_.reachableFrom(function), {},
+                                              &Goal::function) == goals_.end();
+        });
+        return functions;
+    }
+
     void searchAll() {
         std::vector<Goal> coverage = goals_;
         std::erase_if(coverage, [](const Goal& goal) { return goal.kind == GoalKind::Mutation; });
@@ -134,6 +145,7 @@ private:
         const Budget forBoth = budgetUntil(end, 4e6).share(result_.hasMutants ? 0.7 : 1);
         const Budget forCoverage = forBoth.share(options_.seeks(GoalKind::Path) ? 0.6 : 1);
         searchFor(coverage, Liberty::Calls, forCoverage.share(0.15), 0.1);
+        campaign_.seekFaults(*workers_, publicTargets(), forCoverage.share(0.1));
         searchFor(coverage, Liberty::Public, forCoverage.share(0.2), 0.15);
         searchFor(coverage, Liberty::Private,
                   forCoverage.share(forCoverage.isTimed() ? 0.65 : 0.45), 1);
@@ -243,10 +255,6 @@ private:
         for (std::size_t i = 0; i < verdicts.size(); ++i) {
             TestCase& test = fresh.tests[i];
             const verify::Verdict& verdict = verdicts[i];
-            if (getenv("JDDEBUG") && !verdict.passes()) {
-                fmt::print(stderr, "{}REJECT {} {}\n", texts[i].text, verdict.rejection,
-                           verdict.failedChecks.empty() ? "" : verdict.failedChecks[0].message);
-            }
             if (verify::dropFailedChecks(test, texts[i], verdict)) {
                 std::ranges::for_each(test.features,
                                       [&](Feature feature) { given_[feature] = true; });

@@ -1,0 +1,32 @@
+#include "search/shrink.hpp"
+
+#include <gtest/gtest.h>
+
+#include "support/random.hpp"
+
+namespace jackdaw::search {
+
+TEST(Shrink, FindsTheBoundaryAndDropsWhatDoesNotMatter) {
+    Program program;
+    program.types = {{.kind = TypeKind::Struct, .size = 8}, {.kind = TypeKind::Integer, .size = 4}};
+    program.functions.resize(1);
+    const Leaf first{0, 1, 4};
+    const Leaf second{4, 1, 4};
+    for (std::uint64_t seed = 0; seed < 100; ++seed) {
+        Random random(seed);
+        const std::uint64_t limit = 4 + random.below(1'000'000);
+        const Input start{
+            .objects = {{.role = Role::Arguments}},
+            .cells = {{first, 0, false, limit + random.below(1U << 30U)}, {second, 0, false, 77}},
+            .calls = {{.repeats = 9}}};
+        const Input shrunk = shrink(program, start, [&](const Input& input) {
+            const Cell* cell = input.cellAt(0, first);
+            return cell != nullptr && cell->bits >= limit;
+        });
+        ASSERT_EQ(shrunk.cells.size(), 1) << "seed " << seed;
+        EXPECT_EQ(shrunk.cells[0].bits, limit) << "seed " << seed;
+        EXPECT_EQ(shrunk.calls[0].repeats, 1);
+    }
+}
+
+} // namespace jackdaw::search
