@@ -20,13 +20,12 @@ void mustRun(const std::vector<std::string>& words) {
     }
 }
 
-/// The text is preprocessed, so only the flags about the language and the ABI still matter.
+} // namespace
+
 bool mattersAfterPreprocessing(const std::string& flag) {
     return flag.starts_with("-std=") || flag == "-ansi" || flag.starts_with("-m") ||
            (flag.starts_with("-f") && flag != "-fcommon");
 }
-
-} // namespace
 
 SearchBuilder::SearchBuilder(fs::path folder, HostBuild build, const Program& program,
                              const std::vector<frontend::LinkedFile>& linked)

@@ -2,6 +2,7 @@ jackdaw_folder(pipeline USES
   emit
   engine
   report
+  solver
   suite
   verify
   mining

@@ -9,6 +9,7 @@
 #include "engine/search_build.hpp"
 #include "pipeline/gen/distil.hpp"
 #include "pipeline/gen/paths.hpp"
+#include "pipeline/gen/solving.hpp"
 #include "suite/describe.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
@@ -130,6 +131,20 @@ private:
         return functions;
     }
 
+    /// Goals that are proven infeasible lose their ways, so that nothing seeks them.
+    void solve(std::vector<Goal>& coverage, Budget budget) {
+        report("solving");
+        result_.solution = solveOpenGoals(unit_, coverage, campaign_, budget.share(0.6));
+        for (std::vector<Goal>* goals : {&coverage, &goals_}) {
+            for (Goal& goal : *goals) {
+                if (!result_.solution.refutation(goal, campaign_.shown()).empty()) {
+                    goal.ways.clear();
+                }
+            }
+        }
+        report("searching");
+    }
+
     void searchAll() {
         std::vector<Goal> coverage = goals_;
         std::erase_if(coverage, [](const Goal& goal) { return goal.kind == GoalKind::Mutation; });
@@ -149,6 +164,7 @@ private:
         searchFor(coverage, Liberty::Public, forCoverage.share(0.2), 0.15);
         searchFor(coverage, Liberty::Private,
                   forCoverage.share(forCoverage.isTimed() ? 0.65 : 0.45), 1);
+        solve(coverage, forCoverage);
         searchFor(coverage, Liberty::Divert, forCoverage.share(forCoverage.isTimed() ? 1 : 0.2),
                   0.5);
         if (options_.seeks(GoalKind::Path)) {

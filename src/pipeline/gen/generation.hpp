@@ -7,6 +7,7 @@
 #include "model/unit_report.hpp"
 #include "pipeline/gen/unit.hpp"
 #include "search/task.hpp"
+#include "solver/solver.hpp"
 
 namespace jackdaw::gen {
 
@@ -27,6 +28,7 @@ struct Generated {
     std::map<Feature, search::Sighting> closest;
     std::map<Feature, std::string>
         rejections; ///< Why the tests that showed a feature were unsound.
+    solver::Solution solution;
     std::vector<std::string> notes;
     std::vector<ProgressPoint> progress;
     bool usesRegisters = false;

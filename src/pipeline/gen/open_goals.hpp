@@ -8,4 +8,8 @@ namespace jackdaw::gen {
 [[nodiscard]] std::string whyOpen(const Unit& unit, const Generated& generated, const Goal& goal,
                                   const std::vector<bool>& shown);
 
+/// Why no test can meet a goal. Empty when there is no proof of that.
+[[nodiscard]] std::string whyInfeasible(const Program& program, const solver::Solution& solution,
+                                        const Goal& goal, const std::vector<bool>& shown);
+
 } // namespace jackdaw::gen

@@ -30,7 +30,9 @@ std::vector<GoalReport> goalReports(const Unit& unit, const Generated& generated
             return std::ranges::all_of(any, [&](Feature feature) { return shown[feature]; });
         });
         if (way == goal.ways.end()) {
-            report.note = whyOpen(unit, generated, goal, shown);
+            const std::string proof = whyInfeasible(unit.program, generated.solution, goal, shown);
+            report.status = proof.empty() ? GoalStatus::Open : GoalStatus::Infeasible;
+            report.note = proof.empty() ? whyOpen(unit, generated, goal, shown) : proof;
         } else {
             report.status = GoalStatus::Covered;
             std::ranges::transform(*way, std::back_inserter(report.tests),

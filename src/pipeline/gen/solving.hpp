@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/campaign.hpp"
+#include "pipeline/gen/unit.hpp"
+#include "solver/solver.hpp"
+
+namespace jackdaw::gen {
+
+/// Hands the solver the branch and MC/DC `goals` that `shown` leaves open. Without any, or with
+/// less time than compiling the unit takes, it does nothing. Only a timed budget limits it further.
+[[nodiscard]] solver::Solution solveOpenGoals(const Unit& unit, std::span<const Goal> goals,
+                                              const std::vector<bool>& shown,
+                                              engine::Budget budget);
+
+/// As above, for what a campaign has left. Its next search runs the inputs that were solved for.
+[[nodiscard]] solver::Solution solveOpenGoals(const Unit& unit, std::span<const Goal> goals,
+                                              engine::Campaign& campaign, engine::Budget budget);
+
+} // namespace jackdaw::gen

@@ -1,0 +1,128 @@
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "solver/encoding.hpp"
+
+namespace jackdaw::solver {
+namespace {
+
+/// The few functions of the library and the compiler whose results are modelled.
+std::optional<Term> resultOfBuiltIn(Terms& terms, llvm::StringRef name, const Term& argument) {
+    const unsigned width = argument.width();
+    if (llvm::is_contained({"abs", "labs", "llabs"}, name)) {
+        return choose(argument < 0, -argument, argument);
+    }
+    if (llvm::is_contained({"fabs", "fabsf", "llvm.fabs.f32", "llvm.fabs.f64"}, name)) {
+        return resized(slice(argument, 0, width - 1), width);
+    }
+    if (name.starts_with("llvm.bswap.i")) {
+        Term swapped = slice(argument, 0, 8);
+        for (unsigned bit = 8; bit < width; bit += 8) {
+            swapped = z3::concat(swapped, slice(argument, bit, 8));
+        }
+        return swapped;
+    }
+    if (name.starts_with("llvm.ctpop.i")) {
+        Term count = terms.number(0, width);
+        for (unsigned bit = 0; bit < width; ++bit) {
+            count = count + resized(slice(argument, bit, 1), width);
+        }
+        return count;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Term> Encoding::call(const llvm::CallInst& instruction) {
+    const Program& program = code_.program;
+    std::vector<Term> arguments;
+    for (const llvm::Value* argument : instruction.args()) {
+        arguments.push_back(valueOf(argument));
+    }
+    if (const std::uint32_t condition = conditionMarkedBy(instruction); condition != none) {
+        if (program.conditions[condition].function == subject_) {
+            passages_[condition].push_back({happens_, arguments[1], isClean_});
+        }
+        return std::nullopt;
+    }
+    const llvm::StringRef name = instruction.getCalledOperand()->getName();
+    if (name == "jackdaw_require") {
+        require(isSet(arguments[0]));
+        return std::nullopt;
+    }
+    if (movesMemory(instruction, name)) {
+        return arguments[0];
+    }
+    auto* callee = llvm::dyn_cast<llvm::Function>(instruction.getCalledOperand());
+    const std::uint32_t index = callee != nullptr ? code_.indexOf(*callee) : none;
+    if (index != none && follows(instruction, index)) {
+        return follow(*callee, arguments);
+    }
+    const bool isBuiltIn =
+        llvm::isa<llvm::IntrinsicInst>(instruction) ||
+        (index != none && program.functions[index].origin == Origin::Library && callee->empty());
+    if (isBuiltIn && arguments.size() == 1 &&
+        instruction.getType() == instruction.getArgOperand(0)->getType()) {
+        if (auto result = resultOfBuiltIn(terms_, name, arguments[0])) {
+            return result;
+        }
+    }
+    Term result = terms_.unknown(widthOf(instruction.getType()));
+    if (aim_ == Aim::Prove && (instruction.mayWriteToMemory() || !name.starts_with("llvm."))) {
+        state_ = memory.forget(state_, llvm::isa<llvm::MemIntrinsic>(instruction));
+    } else if (index != none && program.functions[index].isStub() &&
+               !instruction.getType()->isVoidTy()) {
+        replies.push_back({{.role = Role::Results,
+                            .type = program.functions[index].signature.result,
+                            .key = index},
+                           happens_,
+                           result});
+    }
+    return result;
+}
+
+bool Encoding::follows(const llvm::CallInst& instruction, std::uint32_t function) const {
+    constexpr std::size_t deepest = 8;
+    const Function& callee = code_.program.functions[function];
+    llvm::Function* body = instruction.getCalledFunction();
+    const bool canFollow =
+        body != nullptr && !body->empty() && frames_.size() <= deepest &&
+        llvm::none_of(frames_, [&](const Frame& frame) { return &frame.function == body; });
+    if (function == subject_) {
+        // Any call of the subject includes those that it makes itself.
+        if (canFollow || aim_ == Aim::Solve || &frames_.front().function == body) {
+            return canFollow;
+        }
+        throw Declined{"its function is recursive"};
+    }
+    // A test may put a stub in place of a callee, and a linker another function for a weak one.
+    const bool mayBeReplaced = callee.isDivertible || (body != nullptr && body->isInterposable());
+    return canFollow && callee.origin <= Origin::Included && !callee.isAlwaysDiverted &&
+           (aim_ == Aim::Solve || !mayBeReplaced) && !terms_.isEncodingLarge() &&
+           code_.shapeOf(*body).obstacle == nullptr;
+}
+
+/// Carries out a `memcpy`, `memmove` or `memset` of a known size.
+bool Encoding::movesMemory(const llvm::CallInst& instruction, llvm::StringRef name) {
+    const auto* intrinsic = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction);
+    const bool isMove =
+        intrinsic != nullptr
+            ? !intrinsic->isVolatile()
+            : llvm::is_contained({"jackdaw_memcpy", "jackdaw_memmove", "jackdaw_memset"}, name);
+    const auto size = isMove ? valueOf(instruction.getArgOperand(2)).constant() : std::nullopt;
+    if (!size || *size > maxObjectSize) {
+        return false;
+    }
+    const Place to = access(valueOf(instruction.getArgOperand(0)), *size);
+    const Term from = valueOf(instruction.getArgOperand(1));
+    if (name.contains("memset")) {
+        state_ = memory.fill(state_, to, *size, resized(from, 8));
+    } else if (from.is_numeral()) {
+        return false; // Registers may hold anything.
+    } else {
+        state_ = memory.copy(state_, to, *size, access(from, *size));
+    }
+    return true;
+}
+
+} // namespace jackdaw::solver

@@ -1,0 +1,165 @@
+#include "solver/code.hpp"
+
+#include <stdexcept>
+
+#include <fmt/format.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/SourceMgr.h>
+
+namespace jackdaw::solver {
+namespace {
+
+using Block = llvm::BasicBlock;
+
+/// Whether every way from `fork` comes to `join` in the same round of their loop.
+bool alwaysMeet(const Block* fork, const Block* join, const llvm::LoopInfo& loops) {
+    const llvm::Loop* loop = loops.getLoopFor(fork);
+    if (loop != loops.getLoopFor(join)) {
+        return false;
+    }
+    llvm::SmallSetVector<const Block*, 16> between;
+    between.insert(fork);
+    for (std::size_t next = 0; next < between.size(); ++next) {
+        if (llvm::succ_empty(between[next])) {
+            return false;
+        }
+        for (const Block* successor : llvm::successors(between[next])) {
+            if (loop != nullptr && (successor == loop->getHeader() || !loop->contains(successor))) {
+                return false;
+            }
+            if (successor != join) {
+                between.insert(successor);
+            }
+        }
+    }
+    return true;
+}
+
+/// Otherwise LLVM takes a variable that is not set for whatever value suits it.
+void setLocalsToAnything(llvm::Function& function) {
+    for (llvm::Instruction& instruction : function.getEntryBlock()) {
+        if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+            local != nullptr && local->isStaticAlloca() &&
+            local->getAllocatedType()->isSingleValueType()) {
+            const auto place = std::next(local->getIterator());
+            new llvm::StoreInst(
+                new llvm::FreezeInst(llvm::PoisonValue::get(local->getAllocatedType()), "", place),
+                local, place);
+        }
+    }
+}
+
+/// The conditions that are marked last on the ways to `mark`.
+std::vector<std::uint32_t> conditionsBefore(const llvm::Instruction& mark) {
+    std::vector<std::uint32_t> conditions;
+    llvm::SmallSetVector<const llvm::Instruction*, 8> starts;
+    starts.insert(&mark);
+    for (std::size_t next = 0; next < starts.size(); ++next) {
+        const llvm::Instruction* earlier = starts[next]->getPrevNode();
+        while (earlier != nullptr && conditionMarkedBy(*earlier) == none) {
+            earlier = earlier->getPrevNode();
+        }
+        if (earlier != nullptr) {
+            conditions.push_back(conditionMarkedBy(*earlier));
+            continue;
+        }
+        for (const Block* block : llvm::predecessors(starts[next]->getParent())) {
+            starts.insert(block->getTerminator());
+        }
+    }
+    return conditions;
+}
+
+} // namespace
+
+Shape::Shape(llvm::Function& function) : dominators(function), loops(dominators) {
+    llvm::ReversePostOrderTraversal<const llvm::Function*> order(&function);
+    blocks.assign(order.begin(), order.end());
+    if (function.callsFunctionThatReturnsTwice()) {
+        obstacle = "its function uses setjmp";
+    } else if (llvm::containsIrreducibleCFG<const Block*>(order, loops)) {
+        obstacle = "its function jumps into a loop";
+    }
+    for (const Block* block : blocks) {
+        if (!llvm::isa<llvm::BranchInst, llvm::SwitchInst, llvm::ReturnInst, llvm::UnreachableInst>(
+                block->getTerminator())) {
+            obstacle = "its function has a computed goto";
+        }
+        if (block->hasNPredecessorsOrMore(2)) {
+            const Block* fork = dominators.getNode(block)->getIDom()->getBlock();
+            forks[block] = alwaysMeet(fork, block, loops) ? fork : nullptr;
+        }
+    }
+}
+
+std::uint32_t conditionMarkedBy(const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    return call != nullptr && call->getCalledOperand()->getName() == "jackdaw_mark"
+               ? llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))->getZExtValue()
+               : none;
+}
+
+Code::Code(const Program& unit, const std::filesystem::path& bitcode) : program(unit) {
+    llvm::SMDiagnostic error;
+    module_ = llvm::parseIRFile(bitcode.string(), error, context_);
+    if (!module_) {
+        throw std::runtime_error("cannot read the unit's IR: " + error.getMessage().str());
+    }
+    for (llvm::Function& function : *module_) {
+        if (!function.empty()) {
+            function.removeFnAttr(llvm::Attribute::OptimizeNone);
+            setLocalsToAnything(function);
+        }
+    }
+    // Any other pass might draw conclusions from undefined behaviour.
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    llvm::cantFail(llvm::unwrap(
+        LLVMRunPasses(llvm::wrap(module_.get()), "function(mem2reg,lcssa)", nullptr, options)));
+    LLVMDisposePassBuilderOptions(options);
+    for (std::uint32_t index = 0; index < program.functions.size(); ++index) {
+        indexes_[module_->getFunction(program.functions[index].name)] = index;
+    }
+    for (std::uint32_t index = 0; index < program.variables.size(); ++index) {
+        if (!program.variables[index].isLocal) {
+            indexes_[module_->getNamedGlobal(program.variables[index].name)] = index;
+        }
+    }
+}
+
+llvm::Function* Code::bodyOf(std::uint32_t function) const {
+    llvm::Function* body = module_->getFunction(program.functions[function].name);
+    return body != nullptr && !body->empty() ? body : nullptr;
+}
+
+llvm::Function* Code::thunkOf(std::uint32_t function) const {
+    return module_->getFunction(fmt::format("jackdaw_call{}", function));
+}
+
+std::uint32_t Code::indexOf(const llvm::GlobalValue& symbol) const {
+    const auto found = indexes_.find(&symbol);
+    return found != indexes_.end() ? found->second : none;
+}
+
+const Shape& Code::shapeOf(llvm::Function& function) {
+    return shapes_.try_emplace(&function, function).first->second;
+}
+
+std::vector<std::vector<std::uint32_t>> Code::precedingConditions() const {
+    std::vector<std::vector<std::uint32_t>> preceding(program.conditions.size());
+    for (const llvm::Function& function : *module_) {
+        for (const Block& block : function) {
+            for (const llvm::Instruction& instruction : block) {
+                if (const std::uint32_t index = conditionMarkedBy(instruction); index != none) {
+                    preceding[index] = conditionsBefore(instruction);
+                }
+            }
+        }
+    }
+    return preceding;
+}
+
+} // namespace jackdaw::solver

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include "model/program.hpp"
+
+namespace jackdaw::solver {
+
+/// A function's control flow.
+struct Shape {
+    explicit Shape(llvm::Function& function);
+
+    llvm::DominatorTree dominators;
+    llvm::LoopInfo loops;
+    std::vector<const llvm::BasicBlock*> blocks; ///< Each after all that lead to it, loops aside.
+    /// For a block where all ways from an earlier one meet again, that one.
+    llvm::DenseMap<const llvm::BasicBlock*, const llvm::BasicBlock*> forks;
+    const char* obstacle = nullptr; ///< Why it cannot be encoded, if so.
+};
+
+/// The condition whose edge an instruction marks, or `none`.
+[[nodiscard]] std::uint32_t conditionMarkedBy(const llvm::Instruction& instruction);
+
+/// A unit's unoptimised IR, with its plain local variables in SSA form.
+class Code {
+public:
+    Code(const Program& unit, const std::filesystem::path& bitcode);
+
+    /// Null when the compiler left it out.
+    [[nodiscard]] llvm::Function* bodyOf(std::uint32_t function) const;
+
+    /// The function that calls `function` as a test does, given its arguments as one object and
+    /// room for its result. Null when no test can call it.
+    [[nodiscard]] llvm::Function* thunkOf(std::uint32_t function) const;
+
+    /// The index in the program, or `none`.
+    [[nodiscard]] std::uint32_t indexOf(const llvm::GlobalValue& symbol) const;
+
+    [[nodiscard]] const Shape& shapeOf(llvm::Function& function);
+    [[nodiscard]] const llvm::DataLayout& layout() const { return module_->getDataLayout(); }
+
+    /// For each condition, those that can be the last before it in its function.
+    [[nodiscard]] std::vector<std::vector<std::uint32_t>> precedingConditions() const;
+
+    const Program& program;
+
+private:
+    llvm::LLVMContext context_;
+    std::unique_ptr<llvm::Module> module_;
+    std::map<const llvm::GlobalValue*, std::uint32_t> indexes_;
+    std::map<const llvm::Function*, Shape> shapes_;
+};
+
+} // namespace jackdaw::solver

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include <llvm/IR/Operator.h>
+
+#include "model/input.hpp"
+#include "solver/memory.hpp"
+
+namespace jackdaw::solver {
+
+/// One time that a run may evaluate a condition.
+struct Passage {
+    Term happens;
+    Term edge;
+    Term isCleanSoFar; ///< As `Encoding::isClean`, for the run up to here.
+};
+
+/// A value that a stub or a register gives, if the run comes to it.
+struct Reply {
+    Object script;
+    Term happens;
+    Term value;
+};
+
+/// A use of memory that an input must have room for.
+struct Reach {
+    std::uint32_t area;
+    Term happens;
+    Term end;
+};
+
+/// Runs of one function as formulas, with all ways merged where they meet.
+///
+/// For a proof, a loop that is not counted, a call, a volatile read and whatever is not modelled
+/// may give anything. For solving, loops are cut after some rounds and callees are followed.
+/// The functions that add runs throw Declined.
+class Encoding {
+public:
+    /// Calls of `subject` are always followed, and only its conditions are noted.
+    Encoding(Terms& terms, Code& code, Aim aim, std::uint32_t subject);
+
+    /// Adds the runs of a function from any state, with any arguments.
+    void addAnyCall(std::uint32_t function);
+
+    /// Adds the runs in which a test calls the subject, and keeps to the user's rules.
+    void addTestCall();
+
+    [[nodiscard]] std::span<const Passage> passagesOf(std::uint32_t condition) const;
+
+    /// That a run takes an edge, and with `cleanly` that it is clean until then.
+    [[nodiscard]] Term takes(std::uint32_t edge, bool cleanly) const;
+
+    /// That the whole run has no undefined operation and, for solving, stays in what is encoded.
+    [[nodiscard]] const Term& isClean() const { return isClean_; }
+
+    Memory memory;
+    std::uint32_t argumentsArea = none;
+    std::vector<Reply> replies;
+    std::vector<Reach> reaches;
+
+private:
+    struct Arrival {
+        Term happens;
+        Memory::State state;
+        std::vector<Term> values; ///< For the block's phi nodes, or the function's result.
+    };
+    struct Frame {
+        const llvm::Function& function;
+        const Shape& shape;
+        std::unordered_map<const llvm::Value*, Term> values;
+        /// Those for the null block are returns.
+        std::unordered_map<const llvm::BasicBlock*, std::vector<Arrival>> arrivals;
+        std::unordered_map<const llvm::BasicBlock*, Term> finished;
+        std::set<const llvm::Loop*> counted; ///< Those whose exit was constant in this round.
+    };
+
+    // Control flow, in encoding.cpp.
+    void keepRules(const Term& arguments);
+    std::optional<Term> follow(llvm::Function& function, std::span<const Term> arguments);
+    void runBlocks(const llvm::Loop* loop);
+    void runLoop(const llvm::Loop& loop);
+    void runBlock(const llvm::BasicBlock& block);
+    void leave(const llvm::BasicBlock& block);
+    void go(const llvm::BasicBlock& from, const llvm::BasicBlock& to, const Term& formula);
+    Arrival joined(const std::vector<Arrival>& arrivals);
+    void require(const Term& formula);
+
+    // Values and memory, in instructions.cpp.
+    void execute(const llvm::Instruction& instruction);
+    Term valueOf(const llvm::Value* value);
+    Term evaluate(const llvm::Operator& operation);
+    Term elementAddress(const llvm::GEPOperator& element);
+    Term load(const llvm::LoadInst& instruction);
+    Place accessRange(const Term& pointer, const Term& size);
+    Place access(const Term& pointer, std::uint64_t size);
+    [[nodiscard]] unsigned widthOf(llvm::Type* type) const;
+
+    // Calls, in calls.cpp.
+    std::optional<Term> call(const llvm::CallInst& instruction);
+    [[nodiscard]] bool follows(const llvm::CallInst& instruction, std::uint32_t function) const;
+    bool movesMemory(const llvm::CallInst& instruction, llvm::StringRef name);
+
+    Terms& terms_;
+    Code& code_;
+    Aim aim_;
+    std::uint32_t subject_;
+    std::deque<Frame> frames_;
+    Term happens_;
+    Term isClean_;
+    Memory::State state_ = Memory::start;
+    std::map<std::uint32_t, std::vector<Passage>> passages_;
+};
+
+} // namespace jackdaw::solver

@@ -1,0 +1,256 @@
+#include "solver/solver.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "solver/witness.hpp"
+
+namespace jackdaw::solver {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Most edges take very little, so all get a glance before any gets more.
+constexpr Effort glance{.work = 300'000, .weight = 40};
+constexpr Effort study{.work = 30'000'000, .weight = 400};
+
+class Session {
+public:
+    Session(const Program& program, const std::filesystem::path& bitcode,
+            const std::vector<bool>& shown, Limits limits)
+        : program_(program), limits_(limits), code_(program, bitcode), expected_(shown) {}
+
+    Solution run(std::span<const Goal> goals) {
+        solution_.preceding = code_.precedingConditions();
+        forEachWanted(goals, [&](Feature edge) { prove(edge, glance); });
+        forEachWanted(goals, [&](Feature edge) { findInput(edge, glance); });
+        forEachWanted(goals, [&](Feature edge) {
+            findInput(edge, study);
+            prove(edge, study);
+        });
+        return std::move(solution_);
+    }
+
+private:
+    /// The ways to look at a function.
+    enum class View : std::uint8_t {
+        AnyCall,
+        RealCalls, ///< By tests that keep the user's rules, and by its callers.
+        TestCall,  ///< For solving.
+    };
+    struct Encoded {
+        std::unique_ptr<Encoding> encoding; ///< Null when there is none.
+        Proof basis;
+    };
+
+    [[nodiscard]] double secondsLeft() const {
+        return limits_.seconds - std::chrono::duration<double>(Clock::now() - started_).count();
+    }
+    [[nodiscard]] bool isSpent() const {
+        return terms_.work() >= limits_.work || (limits_.seconds > 0 && secondsLeft() <= 0);
+    }
+    [[nodiscard]] std::uint32_t functionOf(Feature edge) const {
+        return program_.conditions[program_.conditionOfEdge[edge]].function;
+    }
+
+    /// Each edge once, in those ways to a goal that are still possible.
+    template <class Work> void forEachWanted(std::span<const Goal> goals, Work work) {
+        std::set<Feature> visited;
+        const auto isProven = [&](Feature edge) { return solution_.proofs.contains(edge); };
+        for (const Goal& goal : goals) {
+            bool isOpen = isAboutEdges(goal) && !goal.isMet(expected_);
+            for (const std::vector<Feature>& way : goal.ways) {
+                for (const Feature edge : way) {
+                    if (isOpen && !expected_[edge] && std::ranges::none_of(way, isProven) &&
+                        !isSpent() && visited.insert(edge).second) {
+                        work(edge);
+                        isOpen = !goal.isMet(expected_);
+                    }
+                }
+            }
+        }
+    }
+
+    Answer check(const Term& formula, Effort effort) {
+        if (isSpent()) {
+            return {};
+        }
+        effort.work = std::min<std::uint64_t>(effort.work, limits_.work - terms_.work());
+        effort.seconds = limits_.seconds > 0 ? std::max(secondsLeft(), 0.001) : 0;
+        return terms_.check(formula, effort);
+    }
+
+    /// Adds nothing unless it rules out some of the calls that `View::AnyCall` has.
+    bool addRealCalls(Encoding& encoding, std::uint32_t index, Proof& basis) {
+        const Function& function = program_.functions[index];
+        const Rules& rules = function.rules;
+        const llvm::Function* body = code_.bodyOf(index);
+        basis.leansOnRules =
+            function.isTarget() &&
+            (rules.assume != none || !rules.ranges.empty() || !rules.nonNull.empty());
+        if (body == nullptr || body->hasAddressTaken() ||
+            !(basis.leansOnRules || (function.isStatic && !function.isTarget()))) {
+            return false;
+        }
+        if (basis.leansOnRules) {
+            encoding.addTestCall();
+        }
+        for (std::uint32_t caller = 0; caller < program_.functions.size(); ++caller) {
+            if (llvm::is_contained(program_.functions[caller].uses.functions, index)) {
+                encoding.addAnyCall(caller);
+                basis.callers.push_back(caller);
+            }
+        }
+        return true;
+    }
+
+    Encoded& encodedFor(Feature edge, View view) {
+        const std::uint32_t function = functionOf(edge);
+        const auto [entry, isNew] = encodings_.try_emplace({function, view});
+        if (!isNew) {
+            return entry->second;
+        }
+        auto encoding = std::make_unique<Encoding>(
+            terms_, code_, view == View::TestCall ? Aim::Solve : Aim::Prove, function);
+        try {
+            if (view == View::AnyCall) {
+                encoding->addAnyCall(function);
+            } else if (view == View::TestCall) {
+                encoding->addTestCall();
+            } else if (!addRealCalls(*encoding, function, entry->second.basis)) {
+                return entry->second;
+            }
+            entry->second.encoding = std::move(encoding);
+        } catch (const Declined& declined) {
+            if (view == View::AnyCall) {
+                obstacles_[function] = declined.why;
+            }
+        }
+        return entry->second;
+    }
+
+    Proof::Kind kindOfProof(const Encoding& encoding, Feature edge) {
+        Term isReached = terms_.truth(false);
+        Term goesThatWay = isReached;
+        for (const Passage& passage : encoding.passagesOf(program_.conditionOfEdge[edge])) {
+            isReached = either(isReached, passage.happens);
+            goesThatWay = either(goesThatWay, passage.edge == static_cast<int>(edge));
+        }
+        return terms_.check(isReached, glance).result == z3::unsat     ? Proof::Kind::NeverReached
+               : terms_.check(goesThatWay, glance).result == z3::unsat ? Proof::Kind::BadOperands
+                                                                       : Proof::Kind::Contradiction;
+    }
+
+    void prove(Feature edge, Effort effort) {
+        if (expected_[edge] || unprovable_.contains(edge)) {
+            return;
+        }
+        bool isSettled = true;
+        for (const View view : {View::AnyCall, View::RealCalls}) {
+            const Encoded& encoded = encodedFor(edge, view);
+            if (!encoded.encoding) {
+                continue;
+            }
+            const Term formula = encoded.encoding->takes(edge, false);
+            Answer answer = check(formula, {.work = glance.work});
+            const bool needsMoreWork = answer.result == z3::unknown && effort.work > glance.work;
+            if (answer.result != z3::unsat && (needsMoreWork || !answer.isExact)) {
+                answer = check(formula, effort);
+            }
+            if (answer.result == z3::unsat) {
+                Proof& proof = solution_.proofs[edge] = encoded.basis;
+                proof.kind = kindOfProof(*encoded.encoding, edge);
+                return;
+            }
+            isSettled = isSettled && answer.result == z3::sat && answer.isExact;
+        }
+        if (isSettled) {
+            unprovable_.insert(edge);
+        }
+        if (const auto found = obstacles_.find(functionOf(edge)); found != obstacles_.end()) {
+            solution_.remarks[edge] = std::string("no proof was tried, as ") + found->second;
+        }
+    }
+
+    void findInput(Feature edge, Effort effort) {
+        const std::uint32_t function = functionOf(edge);
+        // The search alone knows how to call a set-up function first.
+        if (unsolvable_.contains(edge) || program_.functions[function].rules.setUp != none) {
+            return;
+        }
+        Encoding* encoding = encodedFor(edge, View::TestCall).encoding.get();
+        if (encoding == nullptr) {
+            return;
+        }
+        const std::uint32_t condition = program_.conditionOfEdge[edge];
+        if (!solution_.influences.contains(condition)) {
+            solution_.influences[condition] = influencesOn(code_, terms_, *encoding, condition);
+        }
+        const Term formula = encoding->takes(edge, true);
+        Answer answer = check(formula, effort);
+        if (answer.result == z3::unsat) {
+            unsolvable_.insert(edge);
+            remarkOnUndefinedBehaviour(edge);
+        }
+        if (!answer.model || !answer.isExact) {
+            return;
+        }
+        // A run that fails after the edge makes no test either.
+        if (!answer.model->eval(encoding->isClean(), true).is_true()) {
+            const Answer whole = check(both(formula, encoding->isClean()), effort);
+            answer.model = whole.model && whole.isExact ? whole.model : answer.model;
+        }
+        if (answer.model) {
+            solution_.inputs.push_back(inputOf(code_, *encoding, function, *answer.model));
+            expected_[edge] = true;
+        }
+    }
+
+    void remarkOnUndefinedBehaviour(Feature edge) {
+        const Encoding* encoding = encodedFor(edge, View::AnyCall).encoding.get();
+        if (encoding != nullptr && unprovable_.contains(edge) &&
+            check(encoding->takes(edge, true), glance).result == z3::unsat) {
+            solution_.remarks[edge] =
+                "only undefined behaviour, such as a signed overflow, can lead there";
+        }
+    }
+
+    const Program& program_;
+    Limits limits_;
+    Clock::time_point started_ = Clock::now();
+    Terms terms_;
+    Code code_;
+    std::vector<bool> expected_; ///< What is shown, and what the inputs are meant to show.
+    std::map<std::pair<std::uint32_t, View>, Encoded> encodings_;
+    std::map<std::uint32_t, const char*> obstacles_;
+    std::set<Feature> unprovable_;
+    std::set<Feature> unsolvable_;
+    Solution solution_;
+};
+
+} // namespace
+
+std::vector<Feature> Solution::refutation(const Goal& goal, const std::vector<bool>& shown) const {
+    if (!isAboutEdges(goal)) {
+        return {};
+    }
+    std::vector<Feature> edges;
+    for (const std::vector<Feature>& way : goal.ways) {
+        const auto edge = std::ranges::find_if(
+            way, [&](Feature any) { return proofs.contains(any) && !shown[any]; });
+        if (edge == way.end()) {
+            return {};
+        }
+        if (!llvm::is_contained(edges, *edge)) {
+            edges.push_back(*edge);
+        }
+    }
+    return edges;
+}
+
+Solution solve(const Program& program, const std::filesystem::path& bitcode,
+               std::span<const Goal> goals, const std::vector<bool>& shown, Limits limits) {
+    return Session(program, bitcode, shown, limits).run(goals);
+}
+
+} // namespace jackdaw::solver

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/goal.hpp"
+#include "model/input.hpp"
+
+namespace jackdaw::solver {
+
+/// C to put between runtime/probes.h and a probed unit. It turns each condition's probe into a
+/// mark for the solver, and the other probes into nothing.
+[[nodiscard]] std::string_view prelude();
+
+/// Whether a goal is of a kind that the solver works on.
+[[nodiscard]] inline bool isAboutEdges(const Goal& goal) {
+    return goal.kind == GoalKind::Branch || goal.kind == GoalKind::Mcdc;
+}
+
+struct Limits {
+    std::uint64_t work = 0; ///< In the units of Z3's `rlimit`.
+    double seconds = 0;     ///< Zero: no limit, and the same result each time.
+};
+
+/// That no run takes an edge.
+struct Proof {
+    enum class Kind : std::uint8_t {
+        NeverReached,
+        BadOperands,   ///< Its condition cannot go that way, however it is reached.
+        Contradiction, ///< With the conditions on the way to it.
+    };
+    Kind kind = Kind::NeverReached;
+    bool leansOnRules = false;          ///< The user's `assume`, ranges and non-null parameters.
+    std::vector<std::uint32_t> callers; ///< Those that it leans on.
+};
+
+struct Solution {
+    std::vector<Input> inputs; ///< Likely to take wanted edges. Only running them shows it.
+    std::map<Feature, Proof> proofs;
+    std::map<Feature, std::string> remarks; ///< What else the solver can say of an edge.
+    std::map<std::uint32_t, std::vector<std::string>> influences; ///< What a condition rests on.
+    std::vector<std::vector<std::uint32_t>> preceding; ///< The conditions just before each.
+
+    /// The proven edges that together rule out a goal. Empty when it is not proven infeasible, and
+    /// when `shown` refutes the proof.
+    [[nodiscard]] std::vector<Feature> refutation(const Goal& goal,
+                                                  const std::vector<bool>& shown) const;
+};
+
+/// Works on the edges of branch and MC/DC `goals` that are not `shown`. `bitcode` is the probed
+/// unit, compiled with the prelude and without optimisation.
+[[nodiscard]] Solution solve(const Program& program, const std::filesystem::path& bitcode,
+                             std::span<const Goal> goals, const std::vector<bool>& shown,
+                             Limits limits);
+
+} // namespace jackdaw::solver

@@ -1,0 +1,108 @@
+/* Each comment after a condition says how the report must start for its true branch. */
+#include <stdint.h>
+#include <string.h>
+
+#define MIX(x) ((((x) ^ 0x5bd1e995u) * 40503u) ^ ((x) << 9))
+
+struct frame { uint8_t kind; uint32_t key; struct frame *next; };
+extern const int limit;
+extern uint32_t read_key(void);
+static const uint8_t steps[4] = {1, 2, 4, 8};
+static uint32_t secret;
+static volatile int ready;
+
+int through_memory(const struct frame *frame)
+{
+    if (MIX(frame->next->key) == MIX(0x1234abcdu)) // covered
+        return 1;
+    if (MIX(secret) == MIX(0x7654fedcu)) // covered
+        return 2;
+    return 0;
+}
+
+int through_stub(void)
+{
+    read_key();
+    uint32_t key = read_key();
+    if (MIX(key) == MIX(0x0badcafeu)) // covered
+        return 1;
+    return 0;
+}
+
+int provable(const struct frame *frame, uint8_t index, float ratio)
+{
+    struct frame copy;
+    unsigned sum = 0;
+    if (frame->kind > 5) {
+        if (frame->kind < 3) // infeasible: it contradicts
+            if (index == 1) // infeasible: no run can come to it: frame->kind < 3 at line
+                return 1;
+    }
+    if (steps[index & 3] == 3) // infeasible
+        return 2;
+    for (int i = 0; i < 4; i++)
+        sum += steps[i];
+    if (sum != 15) // infeasible
+        return 3;
+    memset(&copy, 0, sizeof copy);
+    copy.kind = index;
+    if (copy.key != 0) // infeasible
+        return 4;
+    if (ratio > 2.0f) {
+        if (ratio + 1.0f < 1.0f) // infeasible
+            return 5;
+    }
+    if (ratio != ratio) // covered
+        return 6;
+    return 0;
+}
+
+static int zero(void) { return 0; }
+
+int unprovable(int *a, int *b, int x, unsigned rounds)
+{
+    int unset;
+    unsigned i;
+    *a = 1;
+    *b = 2;
+    if (*a == 2) // (covered|open)
+        return 1;
+    if (ready == 1) {
+        if (ready == 2) // (covered|open)
+            return 2;
+    }
+    if (zero() != 0) // (covered|open)
+        return 3;
+    if (limit == 7) // (covered|open)
+        return 4;
+    if (x == 77) {
+        if (rounds == 5)
+            unset = 1;
+        if (unset != 1) // open
+            return 5;
+    }
+    for (i = 0; i < rounds; i++) {
+        if (i == 100000000) // open: reached, closest with
+            if (x == 3) // open: not reached, as i == 100000000 at line [0-9]+ was never true
+                return 6;
+    }
+    return 0;
+}
+
+int overflows(int x)
+{
+    if (x > 0) {
+        if (x + 100 < 0) // open: .*undefined behaviour
+            return 1;
+    }
+    return 0;
+}
+
+static int uncallable(_Complex float z, int level)
+{
+    if (level > 9) // infeasible: .*leans on the callers of uncallable in this file: caller
+        return 1;
+    return z == 0;
+}
+
+int caller(unsigned level) { return uncallable(0, (int)(level % 10)); }

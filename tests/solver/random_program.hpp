@@ -1,0 +1,153 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "support/random.hpp"
+
+namespace jackdaw {
+
+/// Small C functions of two bytes, without undefined behaviour, and with a decision at most on
+/// each line. The logged copy writes each row of a truth table that it meets to the file $ROWS.
+class RandomProgram {
+public:
+    RandomProgram(std::uint64_t seed, int functions) : random_(seed) {
+        std::string calls;
+        for (int i = 0; i < functions; ++i) {
+            add(fmt::format("unsigned f{}(unsigned char a, signed char b) {{", i));
+            add("short s = b; unsigned u = a; float f = 1; int i = 0;");
+            add("unsigned char t[4] = {1, a, 3, 9}, *p = &t[2];");
+            addStatements(5, 0);
+            add("return u + (unsigned)s + t[1] + *p + (unsigned)i; }");
+            calls += fmt::format("f{}(a, b); ", i);
+        }
+        logged = logger + logged;
+        exhaustive = logged + "int main(void) { for (int a = 0; a < 256; a++) " +
+                     "for (int b = -128; b < 128; b++) { " + calls + "} }\n";
+    }
+
+    std::string plain;
+    std::string logged;
+    std::string exhaustive; ///< The logged copy, with a `main` that tries every input.
+    std::map<unsigned, std::vector<std::string>> conditions; ///< By line.
+
+private:
+    static constexpr const char* logger = R"(#include <stdio.h>
+#include <stdlib.h>
+static int log_row(int line, const char* row, int result) {
+    static char seen[2000][81];
+    int code = 0;
+    for (int i = 0; i < 4; i++) code = 3 * code + (row[i] == 'T') + 2 * (row[i] == 'F');
+    if (!seen[line][code]) {
+        FILE* file = fopen(getenv("ROWS"), "a");
+        fprintf(file, "%d %s %d\n", line, row, result);
+        fclose(file);
+    }
+    seen[line][code] = 1;
+    return result;
+}
+#define CONDITION(index, value) ((row[index] = (value) ? 'T' : 'F') == 'T')
+#define DECISION(line, value) ({ char row[] = "----"; int r = (value); log_row(line, row, r); })
+)";
+
+    template <class... Texts> const char* oneOf(Texts... texts) {
+        const std::array choices = {texts...};
+        return random_.pick(choices);
+    }
+
+    std::string variable() {
+        return oneOf("a", "a", "b", "b", "s", "u", "i", "*p", "t[1]", "t[a & 3]", "(short)f");
+    }
+
+    std::string operand() {
+        return random_.oneIn(2) ? variable()
+                                : oneOf("0", "1", "3", "7", "100", "127", "255", "300");
+    }
+
+    std::string expression() {
+        const std::string left = variable();
+        const std::string right = operand();
+        return fmt::format(
+            fmt::runtime(oneOf("{0}", "{0}", "{0}", "({} + {})", "({} - {})", "({} * {})",
+                               "({} & {})", "({} ^ {})", "({} / ({} | 1))", "({} % ({} | 1))",
+                               "({} >> ({} & 7))", "((unsigned){} << ({} & 31))")),
+            left, right);
+    }
+
+    /// Returns the plain text and the logged.
+    std::pair<std::string, std::string> decision(unsigned leaves, std::vector<std::string>& texts) {
+        if (leaves == 1) {
+            const std::string left = random_.oneIn(8) ? "f" : expression();
+            const std::string relation = oneOf("<", "<=", ">", ">=", "==", "!=");
+            // The brackets keep two conditions of a line from being spelt the same.
+            const std::string text =
+                fmt::format("{} {} {}{}{}", left, relation, std::string(texts.size(), '('),
+                            operand(), std::string(texts.size(), ')'));
+            texts.push_back(text);
+            return {text, fmt::format("CONDITION({}, {})", texts.size() - 1, text)};
+        }
+        const unsigned first = 1 + random_.below(leaves - 1);
+        const auto left = decision(first, texts);
+        const auto right = decision(leaves - first, texts);
+        const auto form = fmt::runtime(oneOf("({} && {})", "({} || {})", "!({} && {})"));
+        return {fmt::format(form, left.first, right.first),
+                fmt::format(form, left.second, right.second)};
+    }
+
+    void add(const std::string& text) { add(text, text); }
+    void add(const std::string& text, const std::string& loggedText) {
+        plain += text + "\n";
+        logged += loggedText + "\n";
+        ++line_;
+    }
+
+    void addDecision(const std::string& before, const std::string& after) {
+        const auto [text, loggedText] = decision(1 + random_.below(4), conditions[line_]);
+        add(before + text + after,
+            fmt::format("{}DECISION({}, {}){}", before, line_, loggedText, after));
+    }
+
+    void addLoop(int depth) {
+        const std::string test = fmt::format("i < {}", oneOf("3", "(a & 15)", "(b & 3)"));
+        conditions[line_] = {test};
+        add(fmt::format("for (i = 0; {}; i++) {{", test),
+            fmt::format("for (i = 0; DECISION({}, CONDITION(0, {})); i++) {{", line_, test));
+        addStatements(2, depth + 1);
+        if (random_.oneIn(2)) {
+            addDecision("if (", oneOf(") break;", ") continue;"));
+            addStatements(1, depth + 2);
+        }
+        add("}");
+    }
+
+    void addStatements(int count, int depth) {
+        for (int i = 0; i < count; ++i) {
+            const unsigned kind = random_.below(depth < 2 ? 8 : 4);
+            if (kind < 4) {
+                const char* form = oneOf("s = (short){};", "u += {};", "*p = (unsigned char){};",
+                                         "t[b & 3] = (unsigned char){};", "p = &t[{} & 3];",
+                                         "f = (short){} * 0.37f;");
+                add(fmt::format(fmt::runtime(form), expression()));
+            } else if (kind == 4) {
+                addDecision("if (", ") return 1;");
+            } else if (kind == 5 && depth == 0) {
+                addLoop(depth);
+            } else {
+                addDecision("if (", ") {");
+                addStatements(2, depth + 1);
+                add("} else {");
+                addStatements(1, depth + 1);
+                add("}");
+            }
+        }
+    }
+
+    Random random_;
+    unsigned line_ = 1;
+};
+
+} // namespace jackdaw
