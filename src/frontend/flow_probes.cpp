@@ -55,7 +55,7 @@ void boundLoop(Body& body, const Stmt& node) {
 }
 
 /// The worker has no version of its own of this function, so check what it is given.
-void checkLibraryArguments(Body& body, const CallExpr& call, const std::string& site) {
+void checkLibraryArguments(Body& body, const CallExpr& call) {
     const ASTContext& context = body.file.context;
     for (const Expr* argument : call.arguments()) {
         const QualType pointee = argument->getType()->getPointeeType();
@@ -67,11 +67,9 @@ void checkLibraryArguments(Body& body, const CallExpr& call, const std::string& 
         if (pointee->isCharType() && pointee.isConstQualified()) {
             body.file.edits.wrap(argument->getSourceRange(), "jackdaw_text(", ")");
         } else if (!pointee.isConstQualified()) {
-            body.file.edits.wrap(
-                argument->getSourceRange(), "({ __auto_type jackdaw_out = (",
-                fmt::format("); if (jackdaw_out) jackdaw_accessed(jackdaw_out, 0, {}, 2, {}); "
-                            "jackdaw_out; }})",
-                            context.getTypeSizeInChars(pointee).getQuantity(), site));
+            body.file.edits.wrap(argument->getSourceRange(), "({ __auto_type jackdaw_out = (",
+                                 fmt::format("); jackdaw_output(jackdaw_out, {}); jackdaw_out; }})",
+                                             context.getTypeSizeInChars(pointee).getQuantity()));
         }
     }
 }
@@ -101,7 +99,7 @@ void checkCall(Body& body, const CallExpr& call) {
     edits.wrap(call.getSourceRange(),
                fmt::format("(jackdaw_at({}, {:d}),", site, library.isInexact), ")");
     if (library.isReal && !library.isChecked) {
-        checkLibraryArguments(body, call, site);
+        checkLibraryArguments(body, call);
     }
 }
 

@@ -6,6 +6,10 @@
 #define JACKDAW_RARELY(condition) __builtin_expect((condition) != 0, 0)
 #define JACKDAW_BYTE(table, index) (((unsigned char*)(table))[index])
 
+/* A run has one thread, so these are ordinary variables. */
+#define _Thread_local
+#define __thread
+
 typedef const volatile void* jackdaw_address;
 typedef unsigned long long jackdaw_bits;
 typedef __SIZE_TYPE__ jackdaw_size;
@@ -30,6 +34,7 @@ void jackdaw_infects(unsigned mutant, double distance);
 
 /* The C library, with its memory accesses checked. */
 char* jackdaw_text(const void* text);
+void jackdaw_output(jackdaw_address to, unsigned size);
 void* jackdaw_malloc(jackdaw_size size);
 void* jackdaw_calloc(jackdaw_size count, jackdaw_size size);
 void* jackdaw_realloc(void* block, jackdaw_size size);

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "support/c_text.hpp"
+#include "support/text.hpp"
 
 namespace jackdaw::suite {
 namespace {
@@ -32,6 +33,21 @@ std::string wordsOf(std::string_view code) {
     }
     const std::string words = cIdentifier(kept);
     return words == "_" ? "symbol" : words.substr(words.find_first_not_of('_'));
+}
+
+/// As `wordsOf`, but a call is named by its function alone.
+std::string operandWords(std::string_view code) {
+    code = trimmed(code);
+    const bool isCall =
+        code.ends_with(')') && !code.starts_with('(') && !code.starts_with("sizeof");
+    return wordsOf(isCall ? code.substr(0, code.find('(')) : code);
+}
+
+std::string statementWords(std::string_view code) {
+    for (const std::string_view keyword : {"}", "else ", "if ", "while ", "for ", "return "}) {
+        code = trimmed(code.substr(code.starts_with(keyword) ? keyword.size() : 0));
+    }
+    return wordsOf(code);
 }
 
 /// The text on each side of the outermost `symbol`.
@@ -73,10 +89,10 @@ std::string situationOf(const Condition& condition, std::uint32_t outcome) {
                                 : relations[static_cast<std::size_t>(condition.relation)];
     const auto [left, right] = operandsOf(condition.text, wording.symbol);
     if (!right.empty()) {
-        return fmt::format("{}_{}_{}", wordsOf(left), wording.words[outcome], wordsOf(right));
+        return fmt::format("{}_{}_{}", operandWords(left), wording.words[outcome],
+                           operandWords(right));
     }
-    const std::string subject = wordsOf(
-        left.substr(0, left.ends_with(')') && left[0] != '(' ? left.find('(') : left.size()));
+    const std::string subject = operandWords(left);
     const bool isNullTest =
         condition.probe == Probe::Pointer && condition.relation == Relation::NotEqual;
     return isNullTest ? subject + (outcome != 0 ? "_is_set" : "_is_null")
@@ -84,7 +100,7 @@ std::string situationOf(const Condition& condition, std::uint32_t outcome) {
 }
 
 std::string shortened(const std::string& words) {
-    constexpr std::size_t longest = 44;
+    constexpr std::size_t longest = 40;
     return words.size() <= longest ? words
                                    : words.substr(0, std::min(words.rfind('_', longest), longest));
 }
@@ -168,10 +184,10 @@ void describe(const Program& program, std::span<const Goal> goals, std::vector<T
                        : fmt::format("{} is {}, and decides", condition.text, outcome != 0);
         } else if (goal != nullptr && goal->kind == GoalKind::Mutation) {
             const std::size_t line = text.rfind(" in: ");
-            test.name +=
-                "_pins_" + shortened(wordsOf(line != std::string::npos
-                                                 ? text.substr(line + 5)
-                                                 : text.substr(0, text.rfind(" is deleted"))));
+            test.name += "_pins_" +
+                         shortened(statementWords(line != std::string::npos
+                                                      ? text.substr(line + 5)
+                                                      : text.substr(0, text.rfind(" is deleted"))));
             text.insert(0, "fails if ");
         } else {
             test.name += "_runs";

@@ -102,6 +102,13 @@ Address jackdaw_text(Address text) {
     return text;
 }
 
+/// How much of a buffer the real function will fill is unknown, so all of it counts as set.
+void jackdaw_output(Address to, unsigned size) {
+    if (to != 0 && (!allMemory.holds(to) || (shadowOf(to) & shade::constant) == 0)) {
+        check(to, size == 1 && isUnset(to) ? validExtent(to, maxObjectSize) : size, JACKDAW_WRITE);
+    }
+}
+
 Address jackdaw_malloc(Address size) {
     return machine->allocate(size);
 }

@@ -65,6 +65,21 @@ int peek(const struct box *box) { return *box->item; }
     EXPECT_THAT(listed(unit["preconditions"]), testing::Contains("peek null-pointer 8"));
 }
 
+TEST(Findings, SoundCodeHasNone) {
+    const Json unit = Suite().generateFrom(R"(#include <stdio.h>
+static _Thread_local unsigned calls;
+int first_is_odd(const char *text) {
+    char word[8];
+    calls++;
+    if (sscanf(text, "%7s", word) == 1 && word[1] == (char)0xAA)
+        return 1;
+    return 0;
+}
+)");
+    EXPECT_THAT(listed(unit["findings"]), ElementsAre());
+    EXPECT_EQ(unit["goals"]["branch"]["covered"], 4);
+}
+
 TEST(Findings, TheSandboxStopsASystemCall) {
     Suite suite;
     const std::string made = suite.path() / "made";
