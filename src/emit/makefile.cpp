@@ -27,6 +27,8 @@ HASH := \#
 # Calls stay calls, so that stubs can take them, and floats are not fused.
 TEST_FLAGS = -w -Wno-everything -U_FORTIFY_SOURCE -fno-builtin -fno-inline -fno-strict-aliasing \
     -ffp-contract=off -ffunction-sections -fdata-sections -fpatchable-function-entry=5
+# With room for patches, gcc 12 would keep a linked file's unused functions.
+LINKED_FLAGS = -fpatchable-function-entry=0 -falign-functions=16
 # A stub wins over a linked definition, and code that no test reaches needs none.
 LINK_FLAGS = -Wl,--gc-sections -Wl,--allow-multiple-definition -lm
 
@@ -186,7 +188,7 @@ std::string makefileOf(const std::filesystem::path& out, std::span<const SuiteUn
             objects += " $(BUILD)/" + name + ".o";
             linkedRules += fmt::format("$(BUILD)/{0}.o: {0}.c $(BUILD)/settings{2}\n\t$(call "
                                        "COMPILE,$(FLAGS_{0}))\nFLAGS_{0} = {1}\n",
-                                       name, flagWords(out, unit.linked[i]),
+                                       name, flagWords(out, unit.linked[i]) + " $(LINKED_FLAGS)",
                                        copyPrerequisite(out, unit.linked[i]));
         }
         std::string name = cCommentText(unit.source.path.filename().string());

@@ -27,6 +27,18 @@ bool mattersAfterPreprocessing(const std::string& flag) {
            (flag.starts_with("-f") && flag != "-fcommon");
 }
 
+double secondsToOptimise(std::string_view text) {
+    constexpr double secondsForAName = 2.5e-4;
+    double seconds = 0;
+    for (const std::string_view prefix : {"jackdaw_", "__jd_"}) {
+        for (auto at = text.find(prefix); at != std::string_view::npos;
+             at = text.find(prefix, at + 1)) {
+            seconds += secondsForAName;
+        }
+    }
+    return seconds;
+}
+
 SearchBuilder::SearchBuilder(fs::path folder, HostBuild build, const Program& program,
                              const std::vector<frontend::LinkedFile>& linked)
     : folder_(std::move(folder)), build_(std::move(build)) {

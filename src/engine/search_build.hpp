@@ -13,6 +13,9 @@ namespace jackdaw::engine {
 /// Instrumented C is preprocessed, so only the flags about the language and the ABI still matter.
 [[nodiscard]] bool mattersAfterPreprocessing(const std::string& flag);
 
+/// About how long an optimised build of instrumented C takes. A plain one takes a fifth of that.
+[[nodiscard]] double secondsToOptimise(std::string_view text);
+
 /// Compiles instrumented C into a library that a worker can load. Throws std::runtime_error with
 /// the compiler's message, since the code that the user wrote has already parsed.
 class SearchBuilder {

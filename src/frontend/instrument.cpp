@@ -96,7 +96,11 @@ InstrumentedUnit instrumentUnit(const InstrumentRequest& request) {
         const SourceManager& sources = file.context.getSourceManager();
         std::vector<const FunctionDecl*> roots = file.definitions();
         std::erase_if(roots, [&](const FunctionDecl* function) {
-            return !sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation()));
+            // What an included file exports is linked too, and so needs its stubs.
+            const bool isExported = function->isExternallyVisible() && !function->isInlined() &&
+                                    !sources.isInSystemHeader(function->getLocation());
+            return !isExported &&
+                   !sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation()));
         });
         Program& program = unit.program;
         Symbols symbols(file, program, roots);

@@ -86,7 +86,8 @@ TEST(Gen, LinkModesChooseWhichCalleesAreReal) {
                                     "twice(x) + next_id() > LIMIT; }\n");
         suite.write("inc/api.h", "int twice(int x);\nint next_id(void);\n");
         suite.write("lib.c", "static int id;\nint twice(int x) { return 2 * x; }\nint "
-                             "next_id(void) { return ++id; }\n");
+                             "next_id(void) { return ++id; }\nvoid absent(void);\nvoid "
+                             "unused(void) { absent(); }\n");
         suite.write(
             "compile_commands.json",
             R"([{"directory": ".", "file": "a dir/unit.c", "command": "ccache cc -I inc '-DLIMIT=(3 + 4)' -c 'a dir/unit.c'"},

@@ -82,7 +82,10 @@ private:
     }
 
     void load(const std::string& text, const std::string& name) {
-        const fs::path library = builder_.build(text, name, true);
+        const fs::path library =
+            builder_.build(text, name,
+                           engine::secondsToOptimise(text) <
+                               (options_.seconds > 0 ? 0.15 * (deadline() - now()) + 0.5 : 10));
         result_.executions += workers_ ? workers_->executions() : 0;
         workers_ = std::make_unique<engine::Workers>(program_, library, jobs_);
     }
