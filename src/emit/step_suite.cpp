@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view stepMacros = R"(
 /* What follows a failed step tells nothing, so a test stops there. */
 static unsigned jackdaw_step;
-int jackdaw_failures(void);
+
 
 static int jackdaw_step_passed(unsigned next) {
     if (jackdaw_failures() > 0) {
@@ -34,13 +34,6 @@ static void jackdaw_report_pass(const char* function) {
 #undef STEP
 #define STEP(number) if (!jackdaw_step_passed(number)) return
 #define END_OF_STEPS() if (jackdaw_step_passed(0)) jackdaw_report_pass(__func__)
-)";
-
-/// Goes at the end of jackdaw.c, which keeps the count to itself.
-constexpr std::string_view failureCount = R"(
-int jackdaw_failures(void) {
-    return now.failures;
-}
 )";
 
 /// With `scoped`, several statements get a block, so that a step which declares a name can recur.
@@ -87,7 +80,7 @@ std::string stepTestText(const StepSuite& suite, const StepTest& test) {
 Files stepSuiteFiles(const std::filesystem::path& out, const SuiteUnit& unit,
                      const StepSuite& suite) {
     Files files = commonFiles(out, {&unit, 1});
-    files.at("jackdaw.c") += failureCount;
+
     std::string& fixture = files["fixture_" + unit.stem + ".h"];
     fixture = fixtureOf(out, unit, {}, "", "") + std::string(stepMacros);
     for (const std::string& declaration : suite.declarations) {

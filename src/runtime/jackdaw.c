@@ -579,6 +579,10 @@ void jackdaw_add_test(struct jackdaw_test* test) {
     end = &test->next;
 }
 
+int jackdaw_failures(void) {
+    return now.failures;
+}
+
 int jackdaw_run(const struct jackdaw_test* test) {
     jackdaw_copy(&now, 0, sizeof now);
     notes = 0;

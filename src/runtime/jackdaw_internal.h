@@ -71,6 +71,7 @@ void jackdaw_check_called(const char* file, int line, const char* function,
 void jackdaw_check_wrote(const char* file, int line, const char* name, jackdaw_address address,
                          jackdaw_size size, struct jackdaw_value expected);
 int jackdaw_events_left(void);
+int jackdaw_failures(void);
 const void* jackdaw_argument(unsigned nth);
 
 void jackdaw_record_call(const char* file, int line, const char* function,
