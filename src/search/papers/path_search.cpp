@@ -91,6 +91,31 @@ private:
     std::vector<BasisPath> paths_;
 };
 
+/// Most paths have an input of small numbers, which also makes the test that reads best. So `auto`
+/// opens with every combination of them, as far as a few hundred runs go.
+void trySmallNumbers(Explorer& explorer) {
+    constexpr unsigned bitsInAll = 9;
+    explorer.findFirstEntry();
+    if (explorer.isDone()) {
+        return;
+    }
+    const Traced start = explorer.traceOf(*explorer.archive.entries().front());
+    std::vector<Cell> slots = start.trace.slots;
+    std::erase_if(slots, [](const Cell& slot) { return slot.isPointer; });
+    slots.resize(std::min<std::size_t>(slots.size(), bitsInAll));
+    const std::size_t bits = bitsInAll / std::max<std::size_t>(slots.size(), 2);
+    const Types& types = explorer.program.types;
+    Draft draft(types, start.input);
+    for (unsigned code = 0; code >> (bits * slots.size()) == 0 && !explorer.isDone(); ++code) {
+        for (std::size_t i = 0; i < slots.size(); ++i) {
+            const auto number = static_cast<double>(code >> (bits * i) & maskOf(bits));
+            draft.set(slots[i], bitsOfNumber(types[slots[i].leaf.type], slots[i].leaf, number));
+        }
+        explorer.attempt(draft);
+        draft.undo();
+    }
+}
+
 } // namespace
 
 PathLog::PathLog(Explorer& explorer)
@@ -130,6 +155,9 @@ TaskResult searchPaths(const Task& task, Evaluator& evaluator) {
 
     ++explorer.archive.wantedLeft; // The basis, which may lack paths when every edge is taken.
     explorer.onPass = [&](const Input& input, const Run& /*run*/) { log.see(input); };
+    if (task.algorithm == Algorithm::Auto) {
+        trySmallNumbers(explorer);
+    }
     runAlgorithm(explorer, &log);
 
     TaskResult result = explorer.result();
