@@ -94,14 +94,16 @@ std::vector<std::uint32_t> testsOfPaths(std::span<const BasisPath> paths,
     return indexes;
 }
 
-std::string whyNoPath(const Function& function, std::uint32_t cyclomaticNumber) {
+std::string whyNoPath(const Function& function, std::uint32_t cyclomaticNumber, bool hasAny) {
     if (!function.skipped.empty()) {
         return "no test can call it: " + function.skipped;
     }
-    return cyclomaticNumber > maxCyclomaticNumber
-               ? fmt::format("declined: its cyclomatic number is above {}", maxCyclomaticNumber)
-               : "no run was independent of the others; when conditions depend on each other, "
-                 "fewer paths are feasible";
+    if (cyclomaticNumber > maxCyclomaticNumber) {
+        return fmt::format("declined: its cyclomatic number is above {}", maxCyclomaticNumber);
+    }
+    return hasAny ? "no run was independent of the others; when conditions depend on each other, "
+                    "fewer paths are feasible"
+                  : "no run passed that takes each branch fewer than 255 times";
 }
 
 } // namespace
@@ -230,7 +232,7 @@ void reportPaths(const Unit& unit, std::span<const BasisPath> paths,
                 }
             }
         }
-        goals.resize(number, {.note = whyNoPath(function, number)});
+        goals.resize(number, {.note = whyNoPath(function, number, !goals.empty())});
         for (std::uint32_t i = 0; i < number; ++i) {
             goals[i].goal = {.kind = GoalKind::Path,
                              .id = mixHash(mixHash(called.id, hashText("path")), i),

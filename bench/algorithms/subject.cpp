@@ -1,0 +1,65 @@
+#include <sys/resource.h>
+
+#include <cmath>
+
+#include "engine/search_build.hpp"
+#include "engine/workers.hpp"
+#include "experiments.hpp"
+
+namespace jackdaw::bench {
+
+Subject::Subject(const fs::path& file, GoalKind kind) : kind_(kind) {
+    const gen::Options options{.project = {{fs::path(SOURCE_FOLDER) / file}}, .goals = {kind}};
+    const Project project = loadProject(options.project);
+    frontend::Linker linker(project.sources);
+    unit = gen::loadUnit(project.units[0], file.stem(), options, linker);
+    function = *std::ranges::find_if(
+        unit.targets, [&](std::uint32_t any) { return !unit.program.functions[any].isStatic; });
+    library_ =
+        engine::SearchBuilder(folder_.path(), unit.suite.source.build, unit.program, unit.linked)
+            .build(kind == GoalKind::Mutation ? unit.mutatedText : unit.probedText, "unit", true);
+}
+
+std::vector<search::TaskResult>
+Subject::search(search::Algorithm algorithm, const std::vector<std::uint64_t>& executions) const {
+    const bool seeksPaths = kind_ == GoalKind::Path;
+    std::vector<std::uint8_t> wanted(unit.featureCount(), seeksPaths ? 1 : 0);
+    std::fill(wanted.begin() + unit.program.edgeCount(), wanted.end(), 1);
+    std::vector<search::TaskResult> results =
+        engine::Workers(unit.program, library_, 1).run(executions.size(), [&](std::size_t index) {
+            return search::Task{.kind =
+                                    seeksPaths ? search::TaskKind::Paths : search::TaskKind::Search,
+                                .function = function,
+                                .seed = index + 1,
+                                .work = std::uint64_t{1} << 40U,
+                                .wanted = wanted,
+                                .algorithm = algorithm,
+                                .executions = executions[index]};
+        });
+    for (std::size_t index = 0; index < results.size(); ++index) {
+        if (results[index].crashed) {
+            throw std::runtime_error("a search crashed its worker");
+        }
+        // An algorithm may finish its step after the limit, which must earn it nothing.
+        std::erase_if(results[index].milestones, [&](const search::Milestone& milestone) {
+            return milestone.executions > executions[index];
+        });
+    }
+    return results;
+}
+
+double childSeconds() {
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+double quantile(std::vector<double> values, double share) {
+    std::ranges::sort(values);
+    const double place = share * static_cast<double>(values.size() - 1);
+    return std::lerp(values[static_cast<std::size_t>(place)],
+                     values[static_cast<std::size_t>(std::ceil(place))], place - std::floor(place));
+}
+
+} // namespace jackdaw::bench
