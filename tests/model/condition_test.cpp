@@ -1,5 +1,6 @@
 #include "model/condition.hpp"
 
+#include <array>
 #include <bit>
 #include <cmath>
 

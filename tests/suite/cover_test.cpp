@@ -1,5 +1,6 @@
 #include "suite/cover.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include <gtest/gtest.h>

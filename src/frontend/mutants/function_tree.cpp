@@ -71,7 +71,7 @@ bool FunctionTree::isStatement(const Stmt& node) const {
     if (const auto* loop = dyn_cast_or_null<ForStmt>(parent)) {
         return loop->getBody() == &node;
     }
-    if (isa_and_nonnull<LabelStmt, SwitchCase>(parent)) {
+    if (isa_and_nonnull<LabelStmt, clang::SwitchCase>(parent)) {
         return isStatement(*parent);
     }
     return isa_and_nonnull<IfStmt, WhileStmt, DoStmt>(parent) &&

@@ -35,7 +35,7 @@ bool mayGiveFirstValue(const FunctionTree& tree, const BinaryOperator& assignmen
          node = tree.parentOf(*node)) {
         if (const auto* block = dyn_cast<CompoundStmt>(tree.parentOf(*node))) {
             for (const auto* earlier = block->body_begin(); *earlier != node; ++earlier) {
-                isSet = !isa<SwitchCase>(*earlier) &&
+                isSet = !isa<clang::SwitchCase>(*earlier) &&
                         (isSet || variableAssignedBy(*earlier) == variable);
             }
         }
@@ -71,7 +71,7 @@ bool isIdleJump(const FunctionTree& tree, const Stmt& jump) {
             }
         } else if (isa<SwitchStmt>(parent) && isa<BreakStmt>(jump)) {
             return true;
-        } else if (!isa<IfStmt, SwitchCase, LabelStmt, SwitchStmt>(parent)) {
+        } else if (!isa<IfStmt, clang::SwitchCase, LabelStmt, SwitchStmt>(parent)) {
             return isa<ContinueStmt>(jump);
         }
     }
