@@ -196,10 +196,29 @@ Access Scene::partOf(std::uint32_t index, std::uint32_t offset, TypeId part, boo
                             .text)};
 }
 
+std::string Scene::peripheralAt(std::uint64_t address) const {
+    const auto base = std::ranges::find_if(program.registers, [&](const Register& any) {
+        return any.address == address && types[any.type].kind == TypeKind::Pointer;
+    });
+    return base != program.registers.end() ? base->name : fmt::format("(void *)0x{:X}", address);
+}
+
 std::string Scene::registerAt(std::uint32_t address, TypeId type) const {
     const auto known = std::ranges::find_if(program.registers, [&](const Register& any) {
-        return any.address == address && types[any.type].size == types[type].size;
+        return any.address == address && types[any.type].size == types[type].size &&
+               types[any.type].kind != TypeKind::Pointer;
     });
+    for (const Register& base : program.registers) {
+        const Type& pointer = types[base.type];
+        if (known == program.registers.end() && pointer.kind == TypeKind::Pointer &&
+            address - base.address < types[pointer.element].size) {
+            if (const Path path =
+                    pathTo(types, pointer.element, address - base.address, type, false);
+                path.found && path.text.starts_with('.')) {
+                return base.name + "->" + path.text.substr(1);
+            }
+        }
+    }
     return known != program.registers.end()
                ? known->name
                : fmt::format("REGISTER_AT({}, 0x{:08X})", types[type].declare(""), address);
@@ -255,7 +274,10 @@ std::string Scene::addressOf(const Access& access) const {
 std::string Scene::expression(const Value& value) const {
     switch (value.form) {
     case Value::Form::Number:
-        return literalOf(types[value.leaf.type], value.leaf, value.bits);
+        return types[value.leaf.type].kind == TypeKind::Pointer &&
+                       peripheralAt(value.bits)[0] != '('
+                   ? peripheralAt(value.bits)
+                   : literalOf(types[value.leaf.type], value.leaf, value.bits);
     case Value::Form::Null:
         return "NULL";
     case Value::Form::NotNull:

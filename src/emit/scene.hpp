@@ -36,6 +36,7 @@ public:
     [[nodiscard]] Access partOf(std::uint32_t object, std::uint32_t offset, TypeId part,
                                 bool exactly) const;
 
+    [[nodiscard]] std::string peripheralAt(std::uint64_t address) const;
     [[nodiscard]] std::string registerAt(std::uint32_t address, TypeId type) const;
 
     [[nodiscard]] std::vector<Cell> cellsOf(std::uint32_t object) const;

@@ -54,6 +54,7 @@ public:
             } else if (const auto* cast = dyn_cast<CastExpr>(&node);
                        cast != nullptr && cast->getCastKind() == CK_IntegralToPointer) {
                 noteAddresses(*cast->getSubExpr());
+                namePeripheral(*cast);
             } else if (const auto* binary = dyn_cast<BinaryOperator>(&node);
                        binary != nullptr && binary->getOpcode() == BO_Sub &&
                        binary->getRHS()->getType()->isPointerType() &&
@@ -87,6 +88,32 @@ private:
                    (sum->getOpcode() == BO_Add || sum->getOpcode() == BO_Or)) {
             noteAddresses(*sum->getLHS());
             noteAddresses(*sum->getRHS());
+        }
+    }
+
+    /// By the macro that is just this cast: `#define GPIOA ((GPIO_TypeDef *)GPIOA_BASE)`.
+    void namePeripheral(const CastExpr& cast) {
+        Preprocessor& preprocessor = body_.file.preprocessor;
+        const auto address = integerValue(*cast.getSubExpr(), context_);
+        const SourceLocation start = cast.getBeginLoc();
+        if (!address || *address < lowestRegister || *address >= highestRegister ||
+            !cast.getType()->getPointeeType()->isRecordType() || !start.isMacroID()) {
+            return;
+        }
+        const SourceManager& sources = context_.getSourceManager();
+        SourceLocation inBody = start;
+        while (sources.isMacroArgExpansion(inBody)) {
+            inBody = sources.getImmediateSpellingLoc(inBody);
+        }
+        const StringRef name = inBody.isMacroID() ? preprocessor.getImmediateMacroName(inBody) : "";
+        const MacroInfo* macro = preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name));
+        std::vector<Register>& known = body_.program.registers;
+        if (macro != nullptr && macro->isObjectLike() && macro->getNumTokens() > 2 &&
+            macro->tokens()[0].is(tok::l_paren) &&
+            macro->tokens()[1].getLocation() == sources.getSpellingLoc(start) &&
+            llvm::none_of(known, [&](const Register& any) { return any.name == name; })) {
+            known.push_back({static_cast<std::uint32_t>(*address),
+                             body_.symbols.types().idOf(cast.getType()), name.str()});
         }
     }
 
@@ -162,6 +189,7 @@ private:
         });
         if (isPortable && llvm::none_of(registers, [&](const Register& known) {
                 return known.address == *address &&
+                       body_.program.types[known.type].kind != TypeKind::Pointer &&
                        body_.program.types[known.type].size == access.size;
             })) {
             registers.push_back({*address, type, name});

@@ -51,14 +51,16 @@ static __inline__ int __jackdaw_clamp(long long x, long long low, long long high
 #define __nop() ((void)0)
 #define __no_operation() ((void)0)
 
-/* What newlib's headers expect of its library, over this machine's. */
-#if defined JACKDAW_STANDS_IN && !defined __linux__
-#define __errno __errno_location
+/* Whatever takes a file is a stub, so newlib's standard streams are null everywhere. */
 #define __DYNAMIC_REENT__
 static __inline__ struct _reent* __getreent(void) {
     static const long no_files[512];
     return (struct _reent*)no_files;
 }
+
+/* What newlib's headers expect of its library, over this machine's. */
+#if defined JACKDAW_STANDS_IN && !defined __linux__
+#define __errno __errno_location
 /* clang-format off */
 __extension__ static const char _ctype_[257] = {
     [1 + 0 ... 1 + 31] = 040,      [1 + 127] = 040,

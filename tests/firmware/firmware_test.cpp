@@ -95,5 +95,28 @@ int erase(char c) {
     EXPECT_THAT(make("test").output, HasSubstr("result is 8, expected 7"));
 }
 
+TEST_F(Firmware, NamesPeripheralsAndEndsSeveralWaits) {
+    space.write("port.c", R"(typedef struct { volatile unsigned IN, OUT; } Port;
+#define PORTA ((Port*)0x40020000)
+#define PORTB ((Port*)0x40020400)
+static unsigned status(void) {
+    unsigned bits = 0;
+    for (int i = 0; i < 8; ++i) { PORTA->OUT = 1; bits <<= 1; if (PORTA->IN & 2) bits |= 1; }
+    return bits;
+}
+void start(void) {
+    Port* port = PORTB;
+    port->OUT = 1;
+    while (status() & 4) {}
+    while (!(status() & 4)) {}
+}
+)");
+    EXPECT_THAT(generate({"port.c", "--framework", "unity", "--", "--target=riscv32-unknown-elf"}),
+                ContainsRegex("Total +[0-9]+ +8/8"));
+    EXPECT_THAT(space.read("jackdaw-tests/test_port.c"), HasSubstr("CHECK_WROTE(PORTB->OUT, 1)"));
+    EXPECT_THAT(space.read("jackdaw-tests/unity/test_port.c"), HasSubstr("\nvoid test_start_"));
+    expectPasses("test");
+}
+
 } // namespace
 } // namespace jackdaw

@@ -12,6 +12,10 @@
 namespace jackdaw {
 namespace {
 
+/// A stub decides whether an exclusive store fails, so that tests reach the retry.
+constexpr std::string_view storeUnlessInterrupted =
+    "({{ extern int asm_strex_fails(void); asm_strex_fails() ? 1 : ({2} = {1}, 0); }})";
+
 struct Operand {
     std::string name;
     std::string constraint;
@@ -143,9 +147,9 @@ private:
             {"ldrex", {1, "{1}"}},
             {"ldrexb", {1, "{1}"}},
             {"ldrexh", {1, "{1}"}},
-            {"strex", {2, "({2} = {1}, 0)"}},
-            {"strexb", {2, "({2} = {1}, 0)"}},
-            {"strexh", {2, "({2} = {1}, 0)"}}};
+            {"strex", {2, storeUnlessInterrupted}},
+            {"strexb", {2, storeUnlessInterrupted}},
+            {"strexh", {2, storeUnlessInterrupted}}};
         const std::size_t gap = std::min(instruction.find_first_of(" \t"), instruction.size());
         const std::string mnemonic = lowerCase(instruction.substr(0, gap));
         const auto rule = computing.find(mnemonic);
