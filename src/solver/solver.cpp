@@ -12,7 +12,8 @@ using Clock = std::chrono::steady_clock;
 
 /// Most edges take very little, so all get a glance before any gets more.
 constexpr Effort glance{.work = 300'000, .weight = 40};
-constexpr Effort study{.work = 30'000'000, .weight = 400};
+constexpr Effort look{.work = 2'000'000, .weight = 200};
+constexpr Effort study{.work = 20'000'000, .weight = 400};
 
 class Session {
 public:
@@ -24,10 +25,14 @@ public:
         solution_.preceding = code_.precedingConditions();
         forEachWanted(goals, [&](Feature edge) { prove(edge, glance); });
         forEachWanted(goals, [&](Feature edge) { findInput(edge, glance); });
-        forEachWanted(goals, [&](Feature edge) {
-            findInput(edge, study);
-            prove(edge, study);
-        });
+        for (const Effort effort : {look, study}) {
+            forEachWanted(goals, [&](Feature edge) {
+                findInput(edge, effort);
+                prove(edge, effort);
+            });
+        }
+        solution_.shortfall =
+            isSpent() ? "ran out of budget, so a longer --time may settle more" : "";
         return std::move(solution_);
     }
 
@@ -125,6 +130,8 @@ private:
             if (view == View::AnyCall) {
                 obstacles_[function] = declined.why;
             }
+        } catch (const z3::exception&) {
+            obstacles_[function] = "Z3 refused its function";
         }
         return entry->second;
     }

@@ -45,6 +45,7 @@ struct Solution {
     std::map<Feature, std::string> remarks; ///< What else the solver can say of an edge.
     std::map<std::uint32_t, std::vector<std::string>> influences; ///< What a condition rests on.
     std::vector<std::vector<std::uint32_t>> preceding; ///< The conditions just before each.
+    std::string shortfall; ///< What kept the solver from finishing, if anything.
 
     /// The proven edges that together rule out a goal. Empty when it is not proven infeasible, and
     /// when `shown` refutes the proof.

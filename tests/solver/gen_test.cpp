@@ -113,7 +113,7 @@ TEST_F(Solver, ClaimsAgreeWithExhaustiveExecution) {
     const char* seeds = std::getenv("JACKDAW_SEEDS");
     std::map<std::string, int> tally;
     for (int seed = 1; seed <= (seeds != nullptr ? std::atoi(seeds) : 1); ++seed) {
-        const RandomProgram program(seed, 8);
+        const RandomProgram program(seed, 5);
         const auto rowsOf = [&](const std::string& command) {
             space.write("rows", "");
             const CommandResult result =

@@ -137,7 +137,10 @@ private:
     /// Goals that are proven infeasible lose their ways, so that nothing seeks them.
     void solve(std::vector<Goal>& coverage, Budget budget) {
         report("solving");
-        result_.solution = solveOpenGoals(unit_, coverage, campaign_, budget.share(0.6));
+        result_.solution = solveOpenGoals(unit_, coverage, campaign_, budget.share(0.4));
+        if (!result_.solution.shortfall.empty()) {
+            result_.notes.push_back("the solver " + result_.solution.shortfall);
+        }
         for (std::vector<Goal>* goals : {&coverage, &goals_}) {
             for (Goal& goal : *goals) {
                 if (!result_.solution.refutation(goal, campaign_.shown()).empty()) {

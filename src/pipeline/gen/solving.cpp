@@ -11,10 +11,10 @@ namespace jackdaw::gen {
 namespace {
 
 /// Z3 does a few million of these in a second.
-constexpr std::uint64_t solverWork = 40'000'000;
+constexpr std::uint64_t untimedWork = 20'000'000;
+constexpr std::uint64_t timedWork = 60'000'000;
 
-/// False when `seconds`, unless zero, were too few.
-bool compileForSolver(const Unit& unit, const fs::path& bitcode, double seconds) {
+CommandResult compileForSolver(const Unit& unit, const fs::path& bitcode, double seconds) {
     const fs::path source = fs::path(bitcode).replace_extension(".c");
     writeFile(source, std::string(embedded::probeLayout()) + std::string(embedded::probes()) +
                           std::string(solver::prelude()) + unit.probedText);
@@ -24,13 +24,7 @@ bool compileForSolver(const Unit& unit, const fs::path& bitcode, double seconds)
                     .limitSeconds = seconds};
     std::ranges::copy_if(unit.suite.source.build.flags, std::back_inserter(command.words),
                          engine::mattersAfterPreprocessing);
-    const CommandResult result = run(command);
-    if (result.status != 0 && !result.timedOut) {
-        constexpr std::size_t shown = 1500;
-        throw std::runtime_error("the solver's copy of the code does not build:\n" +
-                                 result.errors.substr(0, shown));
-    }
-    return !result.timedOut;
+    return run(command);
 }
 
 } // namespace
@@ -43,15 +37,20 @@ solver::Solution solveOpenGoals(const Unit& unit, std::span<const Goal> goals,
     const bool hasWork = std::ranges::any_of(goals, [&](const Goal& goal) {
         return solver::isAboutEdges(goal) && !goal.ways.empty() && !goal.isMet(shown);
     });
-    if (!hasWork || budget.isLate()) {
+    if (!hasWork) {
         return {};
     }
     const TemporaryDirectory folder;
     const fs::path bitcode = folder.path() / "unit.bc";
-    if (!compileForSolver(unit, bitcode, secondsLeft())) {
-        return {};
+    if (const CommandResult result = compileForSolver(unit, bitcode, secondsLeft());
+        result.timedOut || result.status != 0) {
+        constexpr std::size_t longest = 300;
+        return {.shortfall = result.timedOut ? "had no time, so a longer --time may settle more"
+                                             : "could not compile this file: " +
+                                                   result.errors.substr(0, longest)};
     }
-    return solver::solve(unit.program, bitcode, goals, shown, {solverWork, secondsLeft()});
+    return solver::solve(unit.program, bitcode, goals, shown,
+                         {budget.isTimed() ? timedWork : untimedWork, secondsLeft()});
 }
 
 solver::Solution solveOpenGoals(const Unit& unit, std::span<const Goal> goals,

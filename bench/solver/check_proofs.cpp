@@ -1,0 +1,45 @@
+// Asks for a proof against every goal of a unit, covered or not, and then searches for runs that
+// refute one. Usage: check_proofs FILE.c [COMPILER FLAGS]
+
+#include <algorithm>
+#include <ctime>
+
+#include <fmt/format.h>
+
+#include "engine/search_build.hpp"
+#include "pipeline/gen/solving.hpp"
+#include "system/files.hpp"
+
+int main(int count, char** words) try {
+    using namespace jackdaw;
+    if (count < 2) {
+        throw std::runtime_error("usage: check_proofs FILE.c [COMPILER FLAGS]");
+    }
+    const gen::Options options{
+        .project = {.files = {words[1]}, .flags = {words + 2, words + count}},
+        .goals = {GoalKind::Branch, GoalKind::Mcdc}};
+    const Project project = loadProject(options.project);
+    frontend::Linker linker(project.sources);
+    const gen::Unit unit = gen::loadUnit(project.units[0], "unit", options, linker);
+    engine::Campaign campaign(unit.program, unit.targets, options.seed);
+
+    const std::clock_t start = std::clock();
+    const solver::Solution solution = gen::solveOpenGoals(unit, unit.goals, campaign, {});
+    const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+
+    const TemporaryDirectory folder;
+    const engine::SearchBuilder builder(folder.path(), unit.suite.source.build, unit.program, {});
+    engine::Workers workers(unit.program, builder.build(unit.probedText, "probed", false), 1);
+    constexpr std::uint64_t work = 60'000'000;
+    campaign.search(workers, unit.goals, Liberty::Divert, {work}, work);
+    const auto refuted = std::ranges::count_if(
+        solution.proofs, [&](const auto& proof) { return campaign.shown()[proof.first]; });
+    fmt::print(
+        "{}: {} edges, {} taken, {} proven infeasible, {} of those taken; {:.1f} s solving\n",
+        words[1], unit.program.edgeCount(), std::ranges::count(campaign.shown(), true),
+        solution.proofs.size(), refuted, seconds);
+    return refuted == 0 ? 0 : 1;
+} catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    return 2;
+}
