@@ -137,7 +137,7 @@ private:
     /// Goals that are proven infeasible lose their ways, so that nothing seeks them.
     void solve(std::vector<Goal>& coverage, Budget budget) {
         report("solving");
-        result_.solution = solveOpenGoals(unit_, coverage, campaign_, budget.share(0.4));
+        result_.solution = solveOpenGoals(unit_, coverage, campaign_, budget);
         if (!result_.solution.shortfall.empty()) {
             result_.notes.push_back("the solver " + result_.solution.shortfall);
         }
@@ -168,9 +168,14 @@ private:
         searchFor(coverage, Liberty::Calls, forCoverage.share(0.15), 0.1);
         campaign_.seekFaults(*workers_, publicTargets(), forCoverage.share(0.1));
         searchFor(coverage, Liberty::Public, forCoverage.share(0.2), 0.15);
+        // The last few goals are likelier to yield to the solver than to more of the search.
+        const bool areFewLeft = std::ranges::count_if(coverage, [&](const Goal& goal) {
+                                    return !goal.isMet(campaign_.shown());
+                                }) <= 8;
+        const double timedShare = areFewLeft ? 0.25 : 0.65;
         searchFor(coverage, Liberty::Private,
-                  forCoverage.share(forCoverage.isTimed() ? 0.65 : 0.45), 1);
-        solve(coverage, forCoverage);
+                  forCoverage.share(forCoverage.isTimed() ? timedShare : 0.45), 1);
+        solve(coverage, forCoverage.share(areFewLeft ? 0.8 : 0.4));
         searchFor(coverage, Liberty::Divert, forCoverage.share(forCoverage.isTimed() ? 1 : 0.2),
                   0.5);
         if (options_.seeks(GoalKind::Path)) {
