@@ -15,7 +15,7 @@ constexpr double plotLeft = 76;
 constexpr double plotRight = 690;
 constexpr double plotTop = 44;
 constexpr double plotBottom = 344;
-constexpr std::size_t plotColours = 5;
+constexpr std::size_t plotColours = 7;
 
 // Series differ in dashes as well as in colour, for print and for colour-blind readers.
 // There are no CSS variables, since only browsers know them.
@@ -25,12 +25,15 @@ constexpr std::string_view plotStyle = R"(<style>
 .plot .dots{fill:none;stroke-width:6;stroke-linecap:round}
 .plot .s0{stroke:#0969da}.plot .s1{stroke:#bc4c00}.plot .s2{stroke:#1a7f37}
 .plot .s3{stroke:#8250df}.plot .s4{stroke:#57606a}
+.plot .s5{stroke:#bf3989}.plot .s6{stroke:#9a6700}
+.plot .line.s5{stroke-dasharray:14 4}.plot .line.s6{stroke-dasharray:4 4}
 .plot .line.s1{stroke-dasharray:8 3}.plot .line.s2{stroke-dasharray:2 3}
 .plot .line.s3{stroke-dasharray:8 3 2 3}
 @media(prefers-color-scheme:dark){
 .plot text{fill:#e6edf3}.plot rect{fill:#0d1117}.plot .grid{stroke:#30363d}
 .plot .s0{stroke:#58a6ff}.plot .s1{stroke:#ffa657}.plot .s2{stroke:#56d364}
-.plot .s3{stroke:#d2a8ff}.plot .s4{stroke:#9da7b3}}
+.plot .s3{stroke:#d2a8ff}.plot .s4{stroke:#9da7b3}
+.plot .s5{stroke:#ff80c8}.plot .s6{stroke:#e3b341}}
 </style>
 )";
 
