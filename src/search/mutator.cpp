@@ -46,7 +46,8 @@ std::optional<std::uint32_t> offsetIn(const Types& types, const Object& object, 
         random.oneIn(3) ? 0 : random.below(limit + 1) & (random.oneIn(4) ? ~0U : ~7U);
     // Code carves structs out of its own arrays of bytes.
     const bool isPool = type.kind == TypeKind::Array && types[type.element].isByte();
-    const bool fits = isPool || (isLoose && object.count > 1) ||
+    const bool fits = isPool ||
+                      (isLoose && object.count > 1 && mayPointTo(types, pointer, object.type)) ||
                       pathTo(types, object.type, offset % type.size, wanted, false).found;
     return fits ? std::optional(offset) : std::nullopt;
 }

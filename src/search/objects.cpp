@@ -22,8 +22,14 @@ void shiftResults(Input& input, std::size_t position, int by) {
 bool mayPointTo(const Types& types, TypeId pointer, TypeId pointee) {
     const Type& wanted = types[types[pointer].element];
     const Type& offered = types[pointee];
+    // A `void *` holds what the source casts it to, or bytes.
+    const std::vector<TypeId>& casts = types[pointer].castTo;
+    const bool isExpected =
+        casts.empty() || offered.size <= 1 || std::ranges::any_of(casts, [&](TypeId cast) {
+            return types[cast].identity == offered.identity;
+        });
     return wanted.identity == offered.identity || (wanted.isByte() && offered.isByte()) ||
-           (wanted.kind == TypeKind::Void && offered.kind != TypeKind::Function);
+           (wanted.kind == TypeKind::Void && offered.kind != TypeKind::Function && isExpected);
 }
 
 std::optional<Pointer> freshPointee(const Program& program, Input& input, TypeId pointer,
