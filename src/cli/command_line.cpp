@@ -22,6 +22,8 @@ ExitStatus runCommandLine(int argc, char** argv) {
     char** const dashes = std::find(argv, end, std::string_view("--"));
     CommandLine line{app, {std::min(dashes + 1, end), end}};
     addGenCommand(line);
+    addCheckCommand(line);
+    addInitCommand(line);
     addMineCommand(line);
     addUsageCommand(line);
     addOrderCommand(line);

@@ -17,6 +17,8 @@ struct CommandLine {
 };
 
 void addGenCommand(CommandLine& line);
+void addCheckCommand(CommandLine& line);
+void addInitCommand(CommandLine& line);
 void addMineCommand(CommandLine& line);
 void addUsageCommand(CommandLine& line);
 void addOrderCommand(CommandLine& line);

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/gate_options.hpp"
 #include "cli/project_options.hpp"
 #include "pipeline/gen/gen.hpp"
 #include "search/papers/algorithms.hpp"
@@ -88,6 +89,14 @@ void addGenCommand(CommandLine& line) {
                     "With unity, also write the tests for Unity, in OUT/unity")
         ->check(CLI::IsMember({"plain", "unity"}));
     command.add_option("--seed", options.seed, "Seeds the search")->capture_default_str();
+    command.add_flag("--accept", options.acceptsAll,
+                     "Take the new results of all kept tests that no longer pass");
+    command
+        .add_option("--accept-only", options.accepted, "The same for this test; may be repeated")
+        ->type_name("TEST")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    addGateOptions(command, options.gates);
     addJobsOption(command, options.jobs);
     command.footer("Examples:\n  jackdaw gen pid.c\n  jackdaw gen pid.c -- -Iinclude -DBOARD=2\n  "
                    "jackdaw gen -p build --time 30");

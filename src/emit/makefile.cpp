@@ -39,6 +39,8 @@ REGISTER_FLAGS = -Xclang -fsanitize=thread -mllvm -tsan-distinguish-volatile \
     -mllvm -tsan-instrument-read-before-write -mllvm -tsan-instrument-atomics=0
 else
 REGISTER_FLAGS = $(GCC_REGISTER_FLAGS)
+# A stub may need an aligned stack where the function that it replaces does not.
+TEST_FLAGS += -fno-ipa-stack-alignment
 endif
 
 COMPILE = mkdir -p $(@D) && $(CC) $(TEST_FLAGS) $(1) $(EXTRA_CFLAGS) -MMD -MP -c $< -o $@

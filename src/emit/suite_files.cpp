@@ -76,7 +76,7 @@ unsigned firstTestLine() {
 
 Files unitFiles(const std::filesystem::path& out, const SuiteUnit& unit, const Program& program,
                 const std::string& helpers, std::span<const TestText> tests,
-                std::span<const TestText> findings) {
+                std::span<const TestText> findings, const std::string& ownText) {
     const auto filled = [&](std::string_view pattern) {
         return fmt::format(fmt::runtime(pattern), fmt::arg("stem", unit.stem),
                            fmt::arg("name", cCommentText(unit.source.path.filename().string())));
@@ -86,7 +86,7 @@ Files unitFiles(const std::filesystem::path& out, const SuiteUnit& unit, const P
     Files files;
     files["test_" + unit.stem + ".c"] = filled(testsHead) + passing + filled(testsTail);
     files["fixture_" + unit.stem + ".h"] =
-        fixtureOf(out, unit, program, helpers, passing + failing);
+        fixtureOf(out, unit, program, helpers, passing + failing + ownText);
     if (!findings.empty()) {
         files["findings_" + unit.stem + ".c"] =
             filled(findingsHead) + failing.substr(0, failing.size() - 1);

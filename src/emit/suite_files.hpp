@@ -36,10 +36,11 @@ using Files = std::map<std::string, std::string>;
                                    const std::filesystem::path& path);
 
 /// A unit's test file, and its fixture: the unit itself, `helpers`, and its stubs.
-/// `findings` go to a file of their own.
+/// `findings` go to a file of their own. `ownText` holds the user's tests.
 [[nodiscard]] Files unitFiles(const std::filesystem::path& out, const SuiteUnit& unit,
                               const Program& program, const std::string& helpers,
-                              std::span<const TestText> tests, std::span<const TestText> findings);
+                              std::span<const TestText> tests, std::span<const TestText> findings,
+                              const std::string& ownText = {});
 
 /// The line of a test file at which its first test starts. A blank line follows each test.
 [[nodiscard]] unsigned firstTestLine();

@@ -294,12 +294,12 @@ void Symbols::computeHashes() {
         std::uint64_t hash = mixHash(hashText(function.name),
                                      layoutHash(program_.types, function.signature.arguments, 1));
         if (const FunctionDecl* definition = definitionOf(index)) {
-            hash = mixHash(hash, hashText(file_.edits.spelling(definition->getSourceRange())));
+            hash = mixHash(hash, file_.edits.hash(definition->getSourceRange()));
         }
         for (const std::uint32_t variable : function.uses.variables) {
             const Expr* value = variables_[variable]->getAnyInitializer();
             hash = mixHash(hash, layoutHash(program_.types, program_.variables[variable].type, 1));
-            hash += value != nullptr ? hashText(file_.edits.spelling(value->getSourceRange())) : 0;
+            hash += value != nullptr ? file_.edits.hash(value->getSourceRange()) : 0;
         }
         own.push_back(hash);
     }

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "support/c_text.hpp"
+#include "support/hash.hpp"
 
 namespace jackdaw::frontend {
 namespace {
@@ -93,6 +94,20 @@ std::string TokenEdits::spelling(clang::SourceRange range) const {
         text += (text.empty() ? "" : " ") + preprocessor_->getSpelling(tokens_[i]);
     }
     return text;
+}
+
+std::uint64_t TokenEdits::hash(clang::SourceRange range) const {
+    std::uint64_t state = 0;
+    for (std::size_t i = indexOf(range.getBegin()), last = indexOf(range.getEnd()); i <= last;
+         ++i) {
+        const clang::Token& token = tokens_[i];
+        if (!token.isLiteral() || !token.getLocation().isMacroID() ||
+            !llvm::is_contained({"__LINE__", "__FILE__", "__DATE__", "__TIME__"},
+                                preprocessor_->getImmediateMacroName(token.getLocation()))) {
+            state = mixHash(state, hashText(preprocessor_->getSpelling(token)));
+        }
+    }
+    return state;
 }
 
 std::string TokenEdits::edited(std::size_t index) const {

@@ -30,6 +30,9 @@ public:
     /// The range's tokens without edits, with a space between each two.
     [[nodiscard]] std::string spelling(clang::SourceRange range) const;
 
+    /// A hash of the range's tokens, but for those that say where or when they were compiled.
+    [[nodiscard]] std::uint64_t hash(clang::SourceRange range) const;
+
     /// The edited file as C without macros. Line markers keep the original places.
     [[nodiscard]] std::string text() const;
 

@@ -17,6 +17,9 @@ struct GoalReport {
     std::string note;                 ///< Why it is not covered, or how close the search came.
 };
 
+/// Who stands behind a test's expected results.
+enum class Authorship : std::uint8_t { Recorded, Reviewed, User };
+
 struct TestReport {
     std::string name;
     std::string function;
@@ -26,6 +29,8 @@ struct TestReport {
     bool setsPrivateState = false;
     std::vector<Feature> features;
     std::string failure; ///< What it printed when it failed; empty when it passes.
+    Authorship authorship = Authorship::Recorded;
+    std::vector<std::string> requirements;
 };
 
 struct FindingReport {
@@ -42,6 +47,11 @@ struct FindingReport {
 struct ProgressPoint {
     double seconds = 0;
     std::uint32_t goalsMet = 0;
+};
+
+struct Requirement {
+    std::string id;
+    std::string function;
 };
 
 /// All that is known of one unit after `gen`.
@@ -61,7 +71,9 @@ struct UnitReport {
     std::uint64_t fewestTests = 0; ///< No smaller suite lies among the tests found.
     std::uint64_t executions = 0;
     double searchSeconds = 0;
-    std::vector<std::string> flags; ///< For the compiler.
+    std::vector<std::string> flags;    ///< For the compiler.
+    std::vector<FindingReport> waived; ///< Not among `findings`. The note is the user's reason.
+    std::vector<Requirement> requirements;
 };
 
 struct GoalCount {

@@ -3,6 +3,7 @@ jackdaw_folder(pipeline USES
   engine
   report
   solver
+  store
   suite
   verify
   mining

@@ -1,5 +1,6 @@
 #include "report/json_report.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
@@ -16,17 +17,19 @@ Json goalsOf(const UnitReport& unit) {
                   {"mutation", Json::object()}};
     for (const GoalKind kind : unit.goalKinds) {
         const GoalCount count = countGoals(unit, kind);
-        goals[nameOf(kind)] = {{"total", count.total},
-                               {"covered", count.covered},
-                               {"infeasible", count.infeasible},
-                               {"justified", count.justified}};
+        goals[nameOf(kind)] = {
+            {"total", count.total},
+            {"covered", count.covered},
+            {"infeasible", count.infeasible},
+            {"justified", count.justified},
+            {"adjusted_total", count.total - count.infeasible - count.justified}};
     }
     return goals;
 }
 
-Json findingsOf(const UnitReport& unit, bool preconditions) {
+Json findingsOf(const std::vector<FindingReport>& findings, bool preconditions) {
     Json list = Json::array();
-    for (const FindingReport& finding : unit.findings) {
+    for (const FindingReport& finding : findings) {
         if (finding.isPrecondition == preconditions) {
             list.push_back({{"kind", nameOf(finding.kind)},
                             {"function", finding.function},
@@ -64,12 +67,17 @@ std::string jsonReport(std::span<const UnitReport> units) {
         list.push_back({{"file", unit.file},
                         {"registers", unit.usesRegisters},
                         {"tests", unit.tests.size()},
+                        {"failed_tests", std::ranges::count_if(unit.tests,
+                                                               [](const TestReport& test) {
+                                                                   return !test.failure.empty();
+                                                               })},
                         {"fewest_tests", unit.fewestTests},
                         {"executions", unit.executions},
                         {"search_seconds", unit.searchSeconds},
                         {"goals", goalsOf(unit)},
-                        {"findings", findingsOf(unit, false)},
-                        {"preconditions", findingsOf(unit, true)},
+                        {"findings", findingsOf(unit.findings, false)},
+                        {"preconditions", findingsOf(unit.findings, true)},
+                        {"waived", findingsOf(unit.waived, false)},
                         {"uncovered", uncoveredOf(unit)},
                         {"notes", unit.notes}});
         if (!unit.failure.empty()) {

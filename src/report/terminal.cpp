@@ -49,6 +49,24 @@ std::string tableOf(const UnitReport& unit) {
     return text;
 }
 
+/// Raw coverage beside that without the goals that are proven infeasible or justified.
+std::vector<std::string> adjustedLines(const UnitReport& unit) {
+    const auto share = [](std::size_t part, std::size_t whole) {
+        const std::size_t tenths = whole == 0 ? 1000 : 1000 * part / whole;
+        return fmt::format("{}.{}% ({}/{})", tenths / 10, tenths % 10, part, whole);
+    };
+    std::vector<std::string> lines;
+    for (const GoalKind kind : unit.goalKinds) {
+        const GoalCount count = countGoals(unit, kind);
+        if (const std::size_t excused = count.infeasible + count.justified; excused != 0) {
+            lines.push_back(fmt::format("{:9} raw {}, adjusted {}", headingOf(kind),
+                                        share(count.covered, count.total),
+                                        share(count.covered, count.total - excused)));
+        }
+    }
+    return lines;
+}
+
 std::string section(const std::string& heading, const std::vector<std::string>& lines) {
     std::string text = lines.empty() ? "" : "\n" + heading + "\n";
     for (std::size_t i = 0; i < lines.size() && i < mostListed; ++i) {
@@ -73,9 +91,9 @@ std::vector<std::string> goalLines(const UnitReport& unit, GoalStatus status, bo
     return lines;
 }
 
-std::vector<std::string> findingLines(const UnitReport& unit) {
+std::vector<std::string> findingLines(const std::vector<FindingReport>& findings) {
     std::vector<std::string> lines;
-    for (const FindingReport& finding : unit.findings) {
+    for (const FindingReport& finding : findings) {
         if (!finding.isPrecondition) {
             lines.push_back(fmt::format("{}:{}  {} in {}{}", finding.file, finding.line,
                                         nameOf(finding.kind), finding.function,
@@ -96,11 +114,13 @@ std::string terminalReport(const UnitReport& unit) {
                           unit.tests.size() - unit.fewestTests);
     std::string text = fmt::format("{}: {}{}\n\n{}", unit.file, counted(unit.tests.size(), "test"),
                                    minimality, tableOf(unit));
+    text += section("Without infeasible and justified goals", adjustedLines(unit));
     text += section("Not covered", goalLines(unit, GoalStatus::Open, false));
     text += section("Proven infeasible", goalLines(unit, GoalStatus::Infeasible, false));
     text += section("Justified", goalLines(unit, GoalStatus::Justified, false));
     text += section(fmt::format("Findings, with reproducers in findings_{}.c", unit.stem),
-                    findingLines(unit));
+                    findingLines(unit.findings));
+    text += section("Waived", findingLines(unit.waived));
     std::vector<std::string> notes = unit.notes;
     if (const auto count = std::ranges::count(unit.findings, true, &FindingReport::isPrecondition);
         count != 0) {

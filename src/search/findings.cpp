@@ -55,7 +55,8 @@ bool readsInventedState(const Program& program, const Input& input, const Trace&
             return input.cellAt(slot.object, slot.leaf) != nullptr ||
                    (slot.isPointer && slot.bits == 0);
         case Role::Results:
-            return slot.isPointer || program.functions[object.key].origin != Origin::Stub;
+            return slot.isPointer || (program.functions[object.key].origin != Origin::Stub &&
+                                      !program.functions[object.key].isAlwaysDiverted);
         default:
             return false;
         }
@@ -99,7 +100,11 @@ bool passesKnownEnd(const Program& program, const Input& input, const Fault& fau
 bool isPrecondition(Evaluator& evaluator, const Fault& fault, const Input& input) {
     const Program& program = evaluator.program;
     if (fault.kind == FaultKind::BrokenEnsure) {
-        return false;
+        // Any rule about the state breaks when a test writes the state that it forbids.
+        return divertsFunctions(program, input) ||
+               std::ranges::any_of(input.objects, [&](const Object& object) {
+                   return object.role == Role::Global && program.variables[object.key].isStatic;
+               });
     }
     const bool isMisuse = fault.kind == FaultKind::UseAfterFree ||
                           fault.kind == FaultKind::InvalidFree ||

@@ -1,1 +1,1 @@
-jackdaw_folder(verify USES emit)
+jackdaw_folder(verify USES emit frontend)

@@ -5,7 +5,7 @@
 
 namespace jackdaw::gen {
 
-/// Writes a suite and its reports for each unit, and prints a summary.
-[[nodiscard]] ExitStatus runGen(const Options& options);
+/// Replays what OUT holds, fills its gaps, writes the reports and prints a summary.
+[[nodiscard]] ExitStatus runGen(Options options);
 
 } // namespace jackdaw::gen

@@ -40,6 +40,7 @@ public:
         std::ranges::copy_if(unit.goals, std::back_inserter(goals_), [&](const Goal& goal) {
             return !head.settled.contains(goal.id) && !goal.isMet(given_);
         });
+        goals_.insert(goals_.end(), head.breaches.begin(), head.breaches.end());
         result_.usesRegisters = head.usesRegisters;
         campaign_.onProgress = [this] { report(stage_); };
     }

@@ -18,6 +18,7 @@ struct Head {
     std::set<std::string> names; ///< Of those tests.
     bool usesRegisters = false;
     std::set<std::uint64_t> settled; ///< The ids of goals that need no search.
+    std::vector<Goal> breaches;      ///< Goals that no test can meet, and that lead to findings.
 };
 
 /// New tests for a unit, all of which have passed in every build.

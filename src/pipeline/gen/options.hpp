@@ -8,6 +8,7 @@
 #include "frontend/linking.hpp"
 #include "model/goal.hpp"
 #include "project/project.hpp"
+#include "project/settings.hpp"
 #include "search/task.hpp"
 
 namespace jackdaw::gen {
@@ -21,9 +22,19 @@ struct Progress {
     std::uint64_t executions = 0;
 };
 
+/// What makes a run end with status 1, besides a test that fails.
+struct Gates {
+    std::vector<std::string> failUnder; ///< Each is GOAL=PERCENT.
+    bool failOnFindings = false;
+};
+
 struct Options {
     ProjectOptions project;
     std::string out = "jackdaw-tests";
+    Settings settings; ///< Read by the command itself.
+    Gates gates;
+    bool acceptsAll = false;
+    std::vector<std::string> accepted; ///< Tests whose new results are right.
     std::vector<std::string> functions;
     std::vector<GoalKind> goals = {GoalKind::Branch, GoalKind::Mcdc, GoalKind::Mutation};
     McdcFlavour flavour = McdcFlavour::UniqueCause;

@@ -4,6 +4,7 @@
 
 #include "pipeline/version.hpp"
 #include "report/files.hpp"
+#include "report/traceability.hpp"
 
 namespace jackdaw::gen {
 
@@ -23,7 +24,9 @@ std::map<std::string, std::string> reportFiles(std::span<const UnitReport> units
         run.settings.emplace_back("Only these functions",
                                   fmt::format("{}", fmt::join(options.functions, ", ")));
     }
-    return report::allFiles(units, run);
+    std::map<std::string, std::string> files = report::allFiles(units, run);
+    files["traceability.csv"] = report::traceabilityTable(units);
+    return files;
 }
 
 } // namespace jackdaw::gen

@@ -56,8 +56,9 @@ std::string circumstancesOf(const Program& program, const Finding& finding) {
     if (finding.input.failedAllocation != 0) {
         parts.emplace_back("when an allocation fails");
     }
-    if (has([](const Object& object) {
-            return object.role >= Role::Results && object.role <= Role::Writes;
+    if (std::ranges::any_of(finding.input.cells, [&](const Cell& cell) {
+            const Role role = finding.input.objects[cell.object].role;
+            return role >= Role::Results && role <= Role::Writes;
         })) {
         parts.emplace_back("with certain stub values");
     }
@@ -103,7 +104,8 @@ std::vector<emit::TestText> reportFindings(const Unit& unit, std::vector<Finding
 
 } // namespace
 
-Outcome summarise(const Unit& unit, const Generated& generated, const Options& options,
+Outcome summarise(const Unit& unit, const Generated& generated, std::vector<TestReport> tests,
+                  const std::string& ownText, const Options& options,
                   const std::filesystem::path& out) {
     Outcome outcome{.report = {.file = displayName(unit.source.path),
                                .stem = unit.suite.stem,
@@ -122,12 +124,13 @@ Outcome summarise(const Unit& unit, const Generated& generated, const Options& o
     outcome.suite.usesRegisters = generated.usesRegisters;
     std::vector<emit::TestText> texts;
     std::uint32_t line = emit::firstTestLine();
-    for (const TestCase& test : generated.tests) {
-        const std::string& text = texts.emplace_back(emit::textOf(unit.program, test)).text;
-        report.tests.push_back({test.name, unit.program.functions[test.input.target()].name,
-                                "test_" + unit.suite.stem + ".c", line, text,
-                                setsPrivateState(unit.program, test.input), test.features});
-        line += std::ranges::count(text, '\n') + 1;
+    report.tests = std::move(tests);
+    for (TestReport& test : report.tests) {
+        if (test.authorship != Authorship::User) {
+            texts.push_back({test.name, test.text});
+            test.line = test.line != 0 ? test.line : line;
+            line += std::ranges::count(test.text, '\n') + 1;
+        }
     }
     report.goals = goalReports(unit, generated, report.tests);
     if (options.seeks(GoalKind::Path)) {
@@ -138,7 +141,7 @@ Outcome summarise(const Unit& unit, const Generated& generated, const Options& o
                                            fmt::join(unit.source.droppedFlags, " ")));
     }
     outcome.files = emit::unitFiles(out, outcome.suite, unit.program, unit.helpers, texts,
-                                    reportFindings(unit, generated.findings, report));
+                                    reportFindings(unit, generated.findings, report), ownText);
     if (options.framework.empty()
             ? std::filesystem::exists(out / "unity" / (unit.suite.stem + ".mk"))
             : options.framework == "unity") {

@@ -11,8 +11,10 @@ struct Outcome {
     emit::Files files;
 };
 
-/// Writes out the tests and the reproducers, and says what became of each goal.
+/// Writes out the reproducers and those of `tests` that are not the user's, and says what became
+/// of each goal. `ownText` holds the user's tests, whose stubs the fixture needs too.
 [[nodiscard]] Outcome summarise(const Unit& unit, const Generated& generated,
+                                std::vector<TestReport> tests, const std::string& ownText,
                                 const Options& options, const std::filesystem::path& out);
 
 } // namespace jackdaw::gen

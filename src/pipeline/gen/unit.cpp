@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "pipeline/gen/rules.hpp"
+
 namespace jackdaw::gen {
 namespace {
 
@@ -16,9 +18,10 @@ std::vector<Goal> goalsOf(const Unit& unit, const Options& options) {
     add(GoalKind::Mcdc, mcdcGoals(unit.program, options.flavour));
     add(GoalKind::Mutation, mutationGoals(unit.program, unit.mutants));
     std::erase_if(goals, [&](const Goal& goal) {
-        return !options.functions.empty() &&
-               std::ranges::count(options.functions, unit.program.functions[goal.function].name) ==
-                   0;
+        const std::string& name = unit.program.functions[goal.function].name;
+        const FunctionSettings* settings = options.settings.of(name, unit.source.path);
+        return (settings != nullptr && settings->isSkipped) ||
+               (!options.functions.empty() && std::ranges::count(options.functions, name) == 0);
     });
     return goals;
 }
@@ -30,8 +33,10 @@ Unit loadUnit(const SourceFile& source, const std::string& stem, const Options& 
     Unit unit{.source = source, .suite = {stem, {source.path, hostBuildOf(source)}}};
     frontend::InstrumentRequest request{
         .file = source.path, .flags = unit.suite.source.build.flags, .appendix = unit.helpers};
-    request.link = [&](const std::set<std::string>& undefined) {
-        unit.linked = linker.link(source, undefined, options.link, {});
+    const RuleBook rules(options.settings, source.path);
+    request.link = [&](std::set<std::string> undefined) {
+        std::erase_if(undefined, [&](const std::string& name) { return rules.isStubbed(name); });
+        unit.linked = linker.link(source, undefined, options.link, rules.realNames());
         std::set<std::string> names;
         for (const frontend::LinkedFile& file : unit.linked) {
             std::ranges::set_intersection(file.names, undefined, std::inserter(names, names.end()));
@@ -39,6 +44,7 @@ Unit loadUnit(const SourceFile& source, const std::string& stem, const Options& 
         return names;
     };
     frontend::InstrumentedUnit instrumented = frontend::instrumentUnit(request);
+    unit.helpers = rules.addExpressions(request, instrumented);
     unit.probedText = std::move(instrumented.text);
     if (options.seeks(GoalKind::Mutation)) {
         request.withMutants = true;
@@ -51,6 +57,7 @@ Unit loadUnit(const SourceFile& source, const std::string& stem, const Options& 
     for (const frontend::LinkedFile& file : unit.linked) {
         unit.suite.linked.push_back({file.source.path, hostBuildOf(file.source)});
     }
+    unit.ruleHashes = rules.applyTo(unit.program);
     unit.goals = goalsOf(unit, options);
     for (const Goal& goal : unit.goals) {
         if (goal.kind == GoalKind::Function && unit.program.functions[goal.function].isTarget()) {

@@ -23,6 +23,7 @@ struct Unit {
     std::vector<std::string> files;
     std::vector<std::uint32_t> targets; ///< The functions that tests may call.
     std::vector<Goal> goals;
+    std::vector<std::uint64_t> ruleHashes; ///< For each function; zero when no rule touches it.
 
     [[nodiscard]] std::size_t featureCount() const { return program.edgeCount() + mutants.size(); }
 };

@@ -1,0 +1,84 @@
+#include "pipeline/gen/check.hpp"
+
+#include <fmt/format.h>
+
+#include "pipeline/gen/conclusion.hpp"
+#include "pipeline/gen/gates.hpp"
+#include "pipeline/gen/kept_unit.hpp"
+#include "system/interrupt.hpp"
+#include "system/parallel.hpp"
+
+namespace jackdaw::gen {
+namespace {
+
+void checkUnit(UnitRun& run, const Options& options, const store::Folder& folder, unsigned jobs) {
+    if (!run.unit) {
+        return;
+    }
+    const Unit& unit = *run.unit;
+    run.review = reviewUnit(unit, run.kept, folder, jobs, false);
+    if (std::ranges::any_of(run.review.tests,
+                            [&](const HeldTest& test) { return hasNewRules(unit, test); })) {
+        run.review.notes.emplace_back("the rules in jackdaw.toml have changed since some tests "
+                                      "were written: run jackdaw gen");
+    }
+    // A kept test that breaks the rules as they are now must not pass for sound.
+    for (HeldTest& test : run.review.tests) {
+        if (test.failure.empty() && hasNewRules(unit, test) &&
+            !run.review.renewals.contains(test.kept.name)) {
+            test.failure = "it does not keep the rules of jackdaw.toml";
+            test.features.clear();
+        }
+    }
+    complete(run, options, folder, jobs, false);
+    const std::string fixture = "fixture_" + run.kept.stem + ".h";
+    if (run.outcome && !folder.wrote(fixture, run.outcome->files.at(fixture))) {
+        run.outcome->report.notes.push_back(folder.nameOf(fixture) +
+                                            " is out of date for make: run jackdaw gen");
+    }
+}
+
+} // namespace
+
+ExitStatus runCheck(Options options) {
+    catchInterrupts();
+    const std::vector<Threshold> thresholds = thresholdsOf(options.gates);
+    const store::Folder folder(options.out);
+    if (folder.kept().units.empty()) {
+        throw InputError({options.out}, "there are no kept tests here",
+                         "run jackdaw gen first, or name the folder that it wrote");
+    }
+    options.settings = findSettings(folder, true);
+    const auto optionsOf = [&](const UnitRun& run) {
+        Options recorded = recordedOptions(run.kept, options);
+        for (const Threshold& threshold : thresholds) {
+            if (!recorded.seeks(threshold.kind)) {
+                recorded.goals.push_back(threshold.kind);
+            }
+        }
+        return recorded;
+    };
+    std::vector<UnitRun> runs;
+    for (const store::KeptUnit& kept : folder.kept().units) {
+        runs.push_back({sourceOf(kept.source, folder), kept});
+    }
+    loadUnits(runs, withKeptSources({}, folder), options, optionsOf);
+    const auto jobsForEach = std::max(1U, options.jobs / static_cast<unsigned>(runs.size()));
+    forEachInParallel(runs.size(), options.jobs, [&](std::size_t index, unsigned /*lane*/) {
+        UnitRun& run = runs[index];
+        run.attempt([&] { checkUnit(run, optionsOf(run), folder, jobsForEach); });
+    });
+    std::size_t tests = 0;
+    std::size_t passed = 0;
+    for (const UnitRun& run : runs) {
+        if (run.outcome) {
+            tests += run.outcome->report.tests.size();
+            passed += std::ranges::count(run.outcome->report.tests, "", &TestReport::failure);
+        }
+    }
+    const ExitStatus status = conclude(runs, optionsOf(runs[0]), folder);
+    fmt::print("{} passed, {} failed\n", passed, tests - passed);
+    return status;
+}
+
+} // namespace jackdaw::gen

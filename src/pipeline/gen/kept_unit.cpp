@@ -1,0 +1,102 @@
+#include "pipeline/gen/kept_unit.hpp"
+
+#include <array>
+
+namespace jackdaw::gen {
+namespace {
+
+constexpr std::array<std::string_view, 3> linkModeNames = {"auto", "all", "none"};
+
+template <class Move>
+std::vector<std::string> withPaths(std::vector<std::string> flags, Move move) {
+    for (std::string& flag : flags) {
+        if (const auto pathFlag = asPathFlag(flag)) {
+            flag = pathFlag->option + move(pathFlag->path);
+        }
+    }
+    return flags;
+}
+
+store::KeptSource keptSourceOf(const SourceFile& source, const store::Folder& folder) {
+    const auto fromOut = [&](const fs::path& path) { return emit::pathFrom(folder.path(), path); };
+    return {fromOut(source.path), source.compiler, withPaths(source.flags, fromOut),
+            withPaths(source.targetFlags, fromOut), source.droppedFlags};
+}
+
+} // namespace
+
+void recordSetUp(const Unit& unit, const Options& options, const store::Folder& folder,
+                 store::KeptUnit& kept) {
+    kept.source = keptSourceOf(unit.source, folder);
+    kept.linked.clear();
+    for (const frontend::LinkedFile& file : unit.linked) {
+        kept.linked.push_back(keptSourceOf(file.source, folder));
+    }
+    kept.goals.clear();
+    for (const GoalKind kind : options.goals) {
+        kept.goals.emplace_back(nameOf(kind));
+    }
+    kept.link = linkModeNames[static_cast<std::size_t>(options.link)];
+    kept.masking = options.flavour == McdcFlavour::Masking;
+}
+
+Options recordedOptions(const store::KeptUnit& kept, Options options) {
+    options.goals.clear();
+    for (const std::string& name : kept.goals) {
+        if (const auto kind = goalKindNamed(name)) {
+            options.goals.push_back(*kind);
+        }
+    }
+    options.link = static_cast<frontend::LinkMode>(
+        (std::ranges::find(linkModeNames, kept.link) - linkModeNames.begin()) % 3);
+    options.flavour = kept.masking ? McdcFlavour::Masking : McdcFlavour::UniqueCause;
+    return options;
+}
+
+SourceFile sourceOf(const store::KeptSource& kept, const store::Folder& folder) {
+    const auto absolute = [&](const fs::path& path) {
+        return (folder.path() / path).lexically_normal().string();
+    };
+    // A flag such as `-include config.h` may name a file on the include path.
+    const auto placed = [&](const fs::path& path) {
+        return fs::exists(absolute(path)) || path.string().starts_with("..") ? absolute(path)
+                                                                             : path.string();
+    };
+    return {absolute(kept.path), kept.compiler, withPaths(kept.flags, placed),
+            withPaths(kept.target, placed), kept.dropped};
+}
+
+std::vector<SourceFile> withKeptSources(std::vector<SourceFile> sources,
+                                        const store::Folder& folder) {
+    for (const store::KeptUnit& unit : folder.kept().units) {
+        for (const store::KeptSource& linked : unit.linked) {
+            SourceFile source = sourceOf(linked, folder);
+            if (fs::exists(source.path) &&
+                std::ranges::count(sources, source.path, &SourceFile::path) == 0) {
+                sources.push_back(std::move(source));
+            }
+        }
+    }
+    return sources;
+}
+
+emit::SuiteUnit suiteOf(const store::KeptUnit& kept, const store::Folder& folder) {
+    const auto built = [&](const store::KeptSource& any) {
+        const SourceFile source = sourceOf(any, folder);
+        return emit::SuiteSource{source.path, hostBuildOf(source)};
+    };
+    emit::SuiteUnit suite{kept.stem, built(kept.source), {}, kept.registers};
+    std::ranges::transform(kept.linked, std::back_inserter(suite.linked), built);
+    return suite;
+}
+
+std::optional<GoalKind> goalKindNamed(std::string_view name) {
+    for (std::uint8_t kind = 0; kind <= static_cast<std::uint8_t>(GoalKind::Mutation); ++kind) {
+        if (nameOf(GoalKind{kind}) == name) {
+            return GoalKind{kind};
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace jackdaw::gen

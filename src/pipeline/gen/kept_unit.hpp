@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "pipeline/gen/unit.hpp"
+#include "store/folder.hpp"
+
+namespace jackdaw::gen {
+
+/// How a unit was built and what was sought, so that a later run needs no command line for it.
+void recordSetUp(const Unit& unit, const Options& options, const store::Folder& folder,
+                 store::KeptUnit& kept);
+
+/// `options` with the goals, the flavour and the link mode that were recorded.
+[[nodiscard]] Options recordedOptions(const store::KeptUnit& kept, Options options);
+
+[[nodiscard]] SourceFile sourceOf(const store::KeptSource& kept, const store::Folder& folder);
+
+/// `sources`, then the files that kept units were linked with, where they still exist.
+[[nodiscard]] std::vector<SourceFile> withKeptSources(std::vector<SourceFile> sources,
+                                                      const store::Folder& folder);
+
+[[nodiscard]] emit::SuiteUnit suiteOf(const store::KeptUnit& kept, const store::Folder& folder);
+
+/// The kind of goal that `nameOf` gives this name.
+[[nodiscard]] std::optional<GoalKind> goalKindNamed(std::string_view name);
+
+} // namespace jackdaw::gen

@@ -1,0 +1,217 @@
+#include "pipeline/gen/renewal.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "engine/search_build.hpp"
+#include "engine/workers.hpp"
+#include "pipeline/gen/rules.hpp"
+#include "support/text.hpp"
+
+namespace jackdaw::gen {
+namespace {
+
+FaultKind faultKindNamed(std::string_view name) {
+    for (auto kind = static_cast<std::uint8_t>(FaultKind::BrokenEnsure); kind > 0; --kind) {
+        if (nameOf(FaultKind{kind}) == name) {
+            return FaultKind{kind};
+        }
+    }
+    return FaultKind::None;
+}
+
+/// Whether a kept test makes each check that the same input gets now.
+bool makesTheChecksOf(const HeldTest& test, const emit::TestText& fresh) {
+    const std::vector<std::string_view> lines = split(fresh.text, '\n');
+    for (std::size_t i = 0; i < fresh.checkOfLine.size(); ++i) {
+        if (fresh.checkOfLine[i] != none && std::ranges::count(test.kept.text, lines[i]) == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// The finding at each line of its function, since its own may have moved.
+std::vector<Finding> atEachLine(const Program& program, Finding finding) {
+    const Function& function = program.functions[finding.fault.function];
+    std::vector<Finding> guesses;
+    const bool anyLineFits = finding.fault.kind == FaultKind::Hang;
+    for (std::uint32_t line = function.line;
+         line <= (anyLineFits ? function.line : function.lastLine); ++line) {
+        finding.fault.line = line;
+        guesses.push_back(finding);
+    }
+    return guesses;
+}
+
+class Renewer {
+public:
+    Renewer(const Unit& unit, Review& review) : unit_(unit), review_(review), mutants_(unit) {}
+
+    void run(const std::vector<Finding>& findings, verify::Replayer& replayer, unsigned jobs) {
+        std::vector<HeldTest*> stale;
+        for (HeldTest& test : review_.tests) {
+            if (test.input && hasRequiredParts(unit_.program, *test.input) &&
+                (needsRenewal(test) || hasStaleKills(test))) {
+                stale.push_back(&test);
+            }
+        }
+        if (stale.empty() && findings.empty()) {
+            return;
+        }
+        const TemporaryDirectory scratch;
+        const engine::SearchBuilder builder(scratch.path(), unit_.suite.source.build, unit_.program,
+                                            unit_.linked);
+        const bool needsMutants = !stale.empty() && !unit_.mutants.empty();
+        engine::Workers workers(
+            unit_.program,
+            builder.build(needsMutants ? unit_.mutatedText : unit_.probedText, "unit", true), jobs);
+        const std::vector<search::TaskResult> results =
+            workers.run(stale.size() + findings.size(), [&](std::size_t index) {
+                return index < stale.size()
+                           ? search::Task{.kind = search::TaskKind::Observe,
+                                          .inputs = {{*stale[index]->input,
+                                                      mutants_.featuresOf(
+                                                          stale[index]->kept.kills)}}}
+                           : search::Task{.kind = search::TaskKind::Explain,
+                                          .findings = atEachLine(unit_.program,
+                                                                 findings[index - stale.size()])};
+            });
+        for (std::size_t i = 0; i < stale.size(); ++i) {
+            if (!results[i].tests.empty() && passes(results[i].tests[0].ending)) {
+                take(*stale[i], results[i].tests[0]);
+            }
+        }
+        for (std::size_t i = 0; i < findings.size(); ++i) {
+            take(findings[i], results[stale.size() + i].findings);
+        }
+        confirm(replayer);
+    }
+
+private:
+    [[nodiscard]] bool needsRenewal(const HeldTest& test) const {
+        return !test.failure.empty() || hasNewRules(unit_, test);
+    }
+
+    [[nodiscard]] bool hasStaleKills(const HeldTest& test) const {
+        return !unit_.mutants.empty() && !test.kept.kills.empty() && test.input &&
+               test.kept.code != codeHashOf(unit_, *test.input);
+    }
+
+    void take(HeldTest& test, TestCase observed) {
+        observed.name = test.kept.name;
+        const emit::TestText text = emit::textOf(unit_.program, observed);
+        if (test.failure.empty() && hasStaleKills(test)) {
+            const HeldTest fresh = holdTest(unit_, observed, text.text);
+            test.kept.kills =
+                makesTheChecksOf(test, text) ? fresh.kept.kills : std::vector<std::string>{};
+            test.kept.code = fresh.kept.code;
+        }
+        if (needsRenewal(test)) {
+            const std::string old = test.text();
+            comments_.push_back(old.substr(0, old.find("TEST(" + observed.name)));
+            review_.usesRegisters = review_.usesRegisters || observed.usesRegisters;
+            observed_.push_back(std::move(observed));
+        }
+    }
+
+    void take(Finding finding, const std::vector<Finding>& seen) {
+        if (!seen.empty()) {
+            finding.fault = seen[0].fault;
+            review_.findings.push_back(std::move(finding));
+        } else if (finding.fault.kind != FaultKind::Hang &&
+                   finding.fault.kind != FaultKind::BrokenEnsure &&
+                   unit_.ruleHashes[finding.input.target()] == 0) {
+            doubtful_.push_back(std::move(finding)); // Perhaps only a sanitizer sees it.
+        }
+    }
+
+    void confirm(verify::Replayer& replayer) {
+        std::vector<emit::TestText> texts;
+        texts.reserve(observed_.size() + doubtful_.size());
+        for (const TestCase& test : observed_) {
+            texts.push_back(emit::textOf(unit_.program, test));
+        }
+        for (const Finding& finding : doubtful_) {
+            texts.push_back(
+                emit::textOf(unit_.program, {.name = fmt::format("finding_{}", texts.size()),
+                                             .input = finding.input,
+                                             .variadicArguments = none / 2}));
+        }
+        if (texts.empty()) {
+            return;
+        }
+        const std::vector<verify::Verdict> verdicts = replayer.replay(texts, review_.usesRegisters);
+        for (std::size_t i = 0; i < observed_.size(); ++i) {
+            if (TestCase& test = observed_[i];
+                verify::dropFailedChecks(test, texts[i], verdicts[i])) {
+                review_.renewals[test.name] =
+                    holdTest(unit_, test, comments_[i] + emit::textOf(unit_.program, test).text);
+            }
+        }
+        for (std::size_t i = 0; i < doubtful_.size(); ++i) {
+            const verify::Verdict& verdict = verdicts[observed_.size() + i];
+            if (Fault& fault = doubtful_[i].fault; verdict.fault == fault.kind) {
+                fault.line = verdict.faultLine != 0 ? verdict.faultLine : fault.line;
+                review_.findings.push_back(std::move(doubtful_[i]));
+            }
+        }
+    }
+
+    const Unit& unit_;
+    Review& review_;
+    MutantIndex mutants_;
+    std::vector<TestCase> observed_;
+    std::vector<std::string> comments_;
+    std::vector<Finding> doubtful_;
+};
+
+} // namespace
+
+MutantIndex::MutantIndex(const Unit& unit) {
+    for (std::uint32_t index = 0; index < unit.mutants.size(); ++index) {
+        features_[store::hexadecimal(unit.mutants[index].id)] = unit.program.edgeCount() + index;
+    }
+}
+
+std::vector<Feature> MutantIndex::featuresOf(const std::vector<std::string>& ids) const {
+    std::vector<Feature> features;
+    for (const std::string& id : ids) {
+        if (const auto found = features_.find(id); found != features_.end()) {
+            features.push_back(found->second);
+        }
+    }
+    std::ranges::sort(features);
+    return features;
+}
+
+std::vector<Finding> keptFindings(const Program& program, const store::KeptUnit& kept) {
+    std::vector<Finding> findings;
+    for (const store::KeptFinding& finding : kept.findings) {
+        const Fault fault{faultKindNamed(finding.kind), program.findFunction(finding.function),
+                          finding.line, none, finding.ensure};
+        if (const auto input = store::inputOf(program, finding.input);
+            input && fault.kind != FaultKind::None && fault.function != none &&
+            hasRequiredParts(program, *input)) {
+            findings.push_back({fault, *input, finding.precondition});
+        }
+    }
+    return findings;
+}
+
+store::KeptFinding keptFindingOf(const Program& program, const Finding& finding) {
+    return {std::string(nameOf(finding.fault.kind)),
+            program.functions[finding.fault.function].name,
+            finding.fault.line,
+            finding.fault.detail,
+            finding.isPrecondition,
+            store::keptInputOf(program, finding.input)};
+}
+
+void renew(const Unit& unit, const store::KeptUnit& kept, verify::Replayer& replayer,
+           Review& review, unsigned jobs) {
+    Renewer(unit, review).run(keptFindings(unit.program, kept), replayer, jobs);
+}
+
+} // namespace jackdaw::gen

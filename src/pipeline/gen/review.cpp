@@ -1,0 +1,254 @@
+#include "pipeline/gen/review.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "pipeline/gen/own_tests.hpp"
+#include "pipeline/gen/renewal.hpp"
+#include "pipeline/gen/review_cache.hpp"
+#include "pipeline/gen/rules.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace jackdaw::gen {
+namespace {
+
+std::string textIfThere(const fs::path& file) {
+    std::string text = fs::exists(file) ? readFile(file) : "";
+    std::erase(text, '\r');
+    return text;
+}
+
+/// A test without its checks of `ensure`, in as many lines.
+std::string withoutEnsures(std::string text) {
+    for (auto at = text.find(ensureStatement); at != std::string::npos;
+         at = text.find(ensureStatement)) {
+        const std::string statement = text.substr(at, text.find(";\n", at) + 1 - at);
+        text.replace(at, statement.size(), std::ranges::count(statement, '\n'), '\n');
+    }
+    return text;
+}
+
+std::string failureOf(const verify::Verdict& verdict) {
+    std::vector<std::string> lines;
+    for (const verify::FailedCheck& check : verdict.failedChecks) {
+        if (std::ranges::count(lines, check.message) == 0) {
+            lines.push_back(check.message);
+        }
+    }
+    if (!verdict.rejection.empty()) {
+        lines.push_back(verdict.rejection + (verdict.faultLine != 0
+                                                 ? fmt::format(" at line {}", verdict.faultLine)
+                                                 : ""));
+    }
+    return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+class Reviewer {
+public:
+    Reviewer(const Unit& unit, const store::KeptUnit& kept, const store::Folder& folder)
+        : unit_(unit), kept_(kept), folder_(folder), testName_("test_" + kept.stem + ".c"),
+          ownName_("user_" + kept.stem + ".c") {}
+
+    Review run(unsigned jobs, bool mayRecall) {
+        readFiles();
+        review_.setUpHash = hashOfSetUp(unit_, review_.ownText);
+        if (const auto recalled =
+                mayRecall ? recallReview(review_, kept_, folder_) : std::nullopt) {
+            review_.findings = keptFindings(unit_.program, kept_);
+            credit(*recalled);
+            return std::move(review_);
+        }
+        verify::Measurement measured;
+        if (!review_.tests.empty() || !review_.ownText.empty() || !kept_.findings.empty()) {
+            emit::SuiteUnit suite = unit_.suite;
+            suite.usesRegisters = review_.usesRegisters;
+            const TemporaryDirectory scratch;
+            verify::Replayer replayer(scratch.path(), suite, unit_.program, unit_.helpers, jobs);
+            replay(replayer);
+            renew(unit_, kept_, replayer, review_, jobs);
+            measured = verify::measure(suite, unit_.program, unit_.helpers, passingFile(),
+                                       review_.ownText, folder_.path());
+        }
+        credit(measured);
+        review_.files = measured.files.empty() ? unit_.files : measured.files;
+        review_.filesHash = hashOfFiles(review_.files);
+        return std::move(review_);
+    }
+
+private:
+    /// In an edited test file, whatever is not a kept test to the letter is the user's.
+    void readFiles() {
+        review_.ownText = textIfThere(folder_.path() / ownName_);
+        written_ = testsWrittenIn(ownName_, review_.ownText, unit_.program);
+        review_.isEdited = folder_.kept().files.contains(testName_) && folder_.isEdited(testName_);
+        if (review_.isEdited) {
+            editedText_ = textIfThere(folder_.path() / testName_);
+            review_.ownText += editedText_;
+        }
+        for (const store::KeptTest& kept : kept_.tests) {
+            HeldTest test{kept, store::inputOf(unit_.program, kept.input)};
+            const auto at = editedText_.find(test.text());
+            if (review_.isEdited && at != std::string::npos) {
+                test.line =
+                    1 + std::ranges::count(std::string_view(editedText_).substr(0, at), '\n');
+                review_.tests.push_back(std::move(test));
+            } else if (std::ranges::count(written_, kept.name, &TestReport::name) != 0) {
+                review_.notes.push_back(
+                    fmt::format("{} in {} takes the place of Jackdaw's", kept.name, ownName_));
+            } else if (!review_.isEdited) {
+                review_.tests.push_back(std::move(test));
+            }
+        }
+        std::ranges::move(testsWrittenIn(testName_, editedText_, unit_.program),
+                          std::back_inserter(written_));
+        review_.usesRegisters =
+            kept_.registers || std::ranges::any_of(std::array{"REGISTER_READS", "CHECK_WROTE"},
+                                                   [&](const char* macro) {
+                                                       return callsByName(review_.ownText, macro);
+                                                   });
+    }
+
+    /// An `ensure` that has changed since is judged when the test is renewed.
+    [[nodiscard]] std::string replayedText(const HeldTest& test) const {
+        return !test.input || hasNewRules(unit_, test) ? withoutEnsures(test.text()) : test.text();
+    }
+
+    void replay(verify::Replayer& replayer) {
+        std::vector<emit::TestText> texts;
+        std::vector<HeldTest*> replayed;
+        for (HeldTest& test : review_.tests) {
+            // C would take a function that is gone for one in another file.
+            for (const store::KeptCall& call : test.kept.input.calls) {
+                const std::uint32_t function = unit_.program.findFunction(call.function);
+                if (function == none || unit_.program.functions[function].origin != Origin::Unit) {
+                    test.failure = "does not compile: the unit no longer defines " + call.function;
+                }
+            }
+            if (test.failure.empty()) {
+                texts.push_back({test.kept.name, replayedText(test)});
+                replayed.push_back(&test);
+            }
+        }
+        if (!texts.empty()) {
+            const auto verdicts = replayer.replay(texts, review_.usesRegisters);
+            for (std::size_t i = 0; i < verdicts.size(); ++i) {
+                replayed[i]->failure = failureOf(verdicts[i]);
+            }
+        }
+    }
+
+    /// The test file, with blank lines for the kept tests that fail.
+    [[nodiscard]] std::string passingFile() const {
+        std::string file = review_.isEdited ? editedText_ : keptTestFile(unit_, review_.tests);
+        for (const HeldTest& test : review_.tests) {
+            const std::string text = test.text();
+            file.replace(file.find(text), text.size(),
+                         test.failure.empty() ? replayedText(test)
+                                              : std::string(test.kept.text.size(), '\n'));
+        }
+        return file;
+    }
+
+    void credit(const verify::Measurement& measured) {
+        const MutantIndex mutants(unit_);
+        for (const verify::MeasuredTest& result : measured.tests) {
+            const auto held = std::ranges::find(review_.tests, result.name,
+                                                [](const HeldTest& any) { return any.kept.name; });
+            if (held != review_.tests.end()) {
+                held->failure = result.failure;
+                held->features = result.edges;
+                if (const std::optional<Input>& input = held->input;
+                    input && held->failure.empty() &&
+                    held->kept.code == codeHashOf(unit_, *input)) {
+                    std::ranges::copy(mutants.featuresOf(held->kept.kills),
+                                      std::back_inserter(held->features));
+                }
+                continue;
+            }
+            const auto written = std::ranges::find(written_, result.name, &TestReport::name);
+            TestReport& test = review_.ownTests.emplace_back(
+                written != written_.end() ? *written
+                                          : TestReport{.name = result.name,
+                                                       .file = ownName_,
+                                                       .authorship = Authorship::User});
+            test.failure = result.failure;
+            test.features = result.edges;
+        }
+    }
+
+    const Unit& unit_;
+    const store::KeptUnit& kept_;
+    const store::Folder& folder_;
+    std::string testName_;
+    std::string ownName_;
+    std::string editedText_;
+    std::vector<TestReport> written_;
+    Review review_;
+};
+
+} // namespace
+
+std::string HeldTest::text() const {
+    return fmt::format("{}\n", fmt::join(kept.text, "\n"));
+}
+
+Review reviewUnit(const Unit& unit, const store::KeptUnit& kept, const store::Folder& folder,
+                  unsigned jobs, bool mayRecall) {
+    return Reviewer(unit, kept, folder).run(jobs, mayRecall);
+}
+
+HeldTest holdTest(const Unit& unit, const TestCase& test, std::string_view text) {
+    const std::vector<std::string_view> lines = split(text, '\n');
+    HeldTest held{{.name = test.name,
+                   .text = {lines.begin(), lines.end() - 1},
+                   .input = store::keptInputOf(unit.program, test.input),
+                   .rules = rulesHashOf(unit, test.input),
+                   .code = codeHashOf(unit, test.input)},
+                  test.input,
+                  test.features};
+    for (const Feature feature : test.features) {
+        if (feature >= unit.program.edgeCount()) {
+            held.kept.kills.push_back(
+                store::hexadecimal(unit.mutants[feature - unit.program.edgeCount()].id));
+        }
+    }
+    return held;
+}
+
+std::string codeHashOf(const Unit& unit, const Input& input) {
+    std::uint64_t hash = 0;
+    for (const Call& call : input.calls) {
+        hash = mixHash(hash, unit.program.functions[call.function].hash);
+    }
+    for (const Cell& cell : input.cells) {
+        if (cell.pointer().to == Pointer::To::Function) {
+            hash += unit.program.functions[cell.pointer().index].hash;
+        }
+    }
+    return store::hexadecimal(hash);
+}
+
+std::string rulesHashOf(const Unit& unit, const Input& input) {
+    std::uint64_t hash = 0;
+    for (const Call& call : input.calls) {
+        hash += unit.ruleHashes[call.function];
+    }
+    return hash == 0 ? "" : store::hexadecimal(hash);
+}
+
+bool hasNewRules(const Unit& unit, const HeldTest& test) {
+    return test.input && test.kept.rules != rulesHashOf(unit, *test.input);
+}
+
+std::string keptTestFile(const Unit& unit, std::span<const HeldTest> tests) {
+    std::vector<emit::TestText> texts;
+    for (const HeldTest& test : tests) {
+        texts.push_back({test.kept.name, test.text()});
+    }
+    return emit::unitFiles("/", unit.suite, unit.program, "", texts, {})
+        .at("test_" + unit.suite.stem + ".c");
+}
+
+} // namespace jackdaw::gen

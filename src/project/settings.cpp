@@ -1,0 +1,202 @@
+#include "project/settings.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include "project/source_file.hpp"
+#include "support/text.hpp"
+#include "system/files.hpp"
+
+namespace jackdaw {
+namespace {
+
+class SettingsReader {
+public:
+    explicit SettingsReader(const fs::path& file) : settings_{fs::canonical(file)} {}
+
+    Settings read() {
+        toml::table top;
+        try {
+            top = toml::parse(readFile(settings_.path));
+        } catch (const toml::parse_error& error) {
+            throw InputError(settings_.placeOf({.line = error.source().begin.line}),
+                             std::string(error.description()),
+                             "text goes in quotes, and each table and key may appear once");
+        }
+        requireKeys(top, {"function", "justify", "waive", "usage", "mutate"});
+        for (const auto& [name, table] : tableIn(top, "function", "[function.NAME]")) {
+            readFunction(keyOf(name), table);
+        }
+        readExcuses(top, "justify", {"function", "goal", "reason", "file", "confirmed"},
+                    settings_.justifications);
+        readExcuses(top, "waive", {"function", "kind", "reason", "file", "code", "confirmed"},
+                    settings_.waivers);
+        return std::move(settings_);
+    }
+
+private:
+    [[noreturn]] void fail(const toml::node& node, const std::string& cause,
+                           const std::string& wayOut) const {
+        throw InputError(settings_.placeOf({.line = node.source().begin.line}), cause, wayOut);
+    }
+
+    static Setting keyOf(const toml::key& key) {
+        return {std::string(key.str()), key.source().begin.line};
+    }
+
+    void requireKeys(const toml::table& table, const std::vector<std::string>& known) const {
+        for (const auto& [key, value] : table) {
+            if (std::ranges::count(known, key.str()) == 0) {
+                throw InputError(settings_.placeOf(keyOf(key)),
+                                 fmt::format("there is no setting \"{}\" here", key.str()),
+                                 suggestion(key.str(), known));
+            }
+        }
+    }
+
+    [[nodiscard]] const toml::table& tableIn(const toml::table& table, std::string_view key,
+                                             std::string_view example) const {
+        static const toml::table empty;
+        const toml::node* node = table.get(key);
+        if (node != nullptr && !node->is_table()) {
+            fail(*node, fmt::format("{} must be a table", key), fmt::format("write {}", example));
+        }
+        return node != nullptr ? *node->as_table() : empty;
+    }
+
+    [[nodiscard]] Setting textOf(const toml::node* node, std::string_view key) const {
+        if (node == nullptr) {
+            return {};
+        }
+        const std::string text(trimmed(node->value_or(std::string_view())));
+        if (text.empty()) {
+            fail(*node, fmt::format("{} must be text, and not empty", key), "put it in quotes");
+        }
+        return {text, node->source().begin.line};
+    }
+
+    /// One text stands for a list of one.
+    [[nodiscard]] std::vector<Setting> listIn(const toml::table& table,
+                                              std::string_view key) const {
+        std::vector<Setting> list;
+        if (const toml::array* array = table[key].as_array()) {
+            for (const toml::node& node : *array) {
+                list.push_back(textOf(&node, key));
+            }
+        } else if (table.contains(key)) {
+            list.push_back(textOf(table.get(key), key));
+        }
+        return list;
+    }
+
+    [[nodiscard]] fs::path fileIn(const toml::table& table) const {
+        const Setting name = textOf(table.get("file"), "file");
+        const fs::path path = settings_.path.parent_path() / name.text;
+        if (!name.text.empty() && !fs::is_regular_file(path)) {
+            throw InputError(settings_.placeOf(name),
+                             fmt::format("there is no file \"{}\"", name.text),
+                             "give its path from the folder of jackdaw.toml");
+        }
+        return name.text.empty() ? fs::path() : fs::canonical(path);
+    }
+
+    [[nodiscard]] RangeSetting rangeOf(const toml::key& parameter, const toml::node& node) const {
+        const toml::array* bounds = node.as_array();
+        if (bounds == nullptr || bounds->size() != 2) {
+            fail(node, "a range is a list of its lowest and its highest value",
+                 fmt::format("write range.{} = [0, 100]; for a member, use assume",
+                             parameter.str()));
+        }
+        const auto bound = [&](const toml::node& any) {
+            return any.is_integer()          ? std::to_string(any.as_integer()->get())
+                   : any.is_floating_point() ? fmt::format("{}", any.as_floating_point()->get())
+                                             : textOf(&any, "a bound that is no number").text;
+        };
+        return {keyOf(parameter), bound((*bounds)[0]), bound((*bounds)[1])};
+    }
+
+    void readFunction(const Setting& name, const toml::node& node) {
+        if (!node.is_table()) {
+            fail(node, "a function's settings go under its name", "write [function.NAME]");
+        }
+        const toml::table& table = *node.as_table();
+        requireKeys(table, {"range", "non_null", "length", "assume", "ensure", "setup", "link",
+                            "skip", "requirements", "reviewed", "file"});
+        FunctionSettings function{.name = name,
+                                  .file = fileIn(table),
+                                  .nonNull = listIn(table, "non_null"),
+                                  .assumes = listIn(table, "assume"),
+                                  .ensures = listIn(table, "ensure"),
+                                  .setUp = textOf(table.get("setup"), "setup"),
+                                  .link = textOf(table.get("link"), "link"),
+                                  .isSkipped = table["skip"].value_or(false),
+                                  .requirements = listIn(table, "requirements"),
+                                  .reviewed = listIn(table, "reviewed")};
+        for (const auto& [key, bounds] : tableIn(table, "range", "range.speed = [0, 100]")) {
+            function.ranges.push_back(rangeOf(key, bounds));
+        }
+        for (const auto& [key, length] : tableIn(table, "length", "length.buffer = \"size\"")) {
+            function.lengths.push_back({keyOf(key), textOf(&length, "a length's parameter")});
+        }
+        if (const toml::node* skip = table.get("skip"); skip != nullptr && !skip->is_boolean()) {
+            fail(*skip, "skip must be true or false", "write it without quotes");
+        }
+        if (const std::string& link = function.link.text;
+            !link.empty() && link != "real" && link != "stub") {
+            fail(*table.get("link"), fmt::format("link cannot be \"{}\"", link),
+                 R"(write "real" or "stub")");
+        }
+        settings_.functions.push_back(std::move(function));
+    }
+
+    /// The first three of `keys` are needed.
+    void readExcuses(const toml::table& top, std::string_view name,
+                     const std::vector<std::string>& keys, std::vector<Excuse>& excuses) const {
+        const toml::node* list = top.get(name);
+        if (list == nullptr) {
+            return;
+        }
+        if (!list->is_array_of_tables()) {
+            fail(*list, fmt::format("{} must be a list of tables", name),
+                 fmt::format("start each with [[{}]]", name));
+        }
+        for (const toml::node& node : *list->as_array()) {
+            const toml::table& table = *node.as_table();
+            requireKeys(table, keys);
+            for (const std::string& key : std::span(keys).first(3)) {
+                if (!table.contains(key)) {
+                    fail(table, fmt::format("this [[{}]] has no {}", name, key),
+                         fmt::format("add {} = \"...\"", key));
+                }
+            }
+            const auto text = [&](std::string_view key) { return textOf(table.get(key), key); };
+            for (const Setting& subject : listIn(table, keys[1])) {
+                excuses.push_back({text("function"), fileIn(table), subject, text("code").text,
+                                   text("reason").text, text("confirmed").text});
+            }
+        }
+    }
+
+    Settings settings_;
+};
+
+} // namespace
+
+Place Settings::placeOf(const Setting& setting) const {
+    return {displayName(path), setting.line};
+}
+
+const FunctionSettings* Settings::of(std::string_view function, const fs::path& unit) const {
+    const auto found = std::ranges::find_if(functions, [&](const FunctionSettings& any) {
+        return any.name.text == function && (any.file.empty() || any.file == unit);
+    });
+    return found == functions.end() ? nullptr : &*found;
+}
+
+Settings readSettings(const fs::path& file) {
+    return fs::exists(file) ? SettingsReader(file).read() : Settings{};
+}
+
+} // namespace jackdaw

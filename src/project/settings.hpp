@@ -1,0 +1,77 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/error.hpp"
+
+namespace jackdaw {
+
+inline constexpr const char* settingsFileName = "jackdaw.toml";
+
+/// A value of jackdaw.toml, and its line.
+struct Setting {
+    std::string text;
+    unsigned line = 0;
+};
+
+struct RangeSetting {
+    Setting parameter;
+    std::string low; ///< A number, or the name of a constant.
+    std::string high;
+};
+
+struct LengthSetting {
+    Setting buffer;
+    Setting length;
+};
+
+/// One `[function.NAME]`.
+struct FunctionSettings {
+    Setting name;
+    std::filesystem::path file; ///< Absolute; empty for every unit.
+    std::vector<RangeSetting> ranges;
+    std::vector<Setting> nonNull;
+    std::vector<LengthSetting> lengths;
+    std::vector<Setting> assumes;
+    std::vector<Setting> ensures;
+    Setting setUp;
+    Setting link; ///< "real", "stub" or empty.
+    bool isSkipped = false;
+    std::vector<Setting> requirements;
+    std::vector<Setting> reviewed; ///< Names of tests.
+};
+
+/// One `[[justify]]` or `[[waive]]`.
+struct Excuse {
+    Setting function;
+    std::filesystem::path file;
+    Setting subject;  ///< A goal's text or id; a finding's kind.
+    std::string code; ///< Text that a waived finding's line holds.
+    std::string reason;
+    std::string confirmed; ///< The stamp of the code, once it has changed and been read again.
+};
+
+struct Settings {
+    std::filesystem::path path; ///< Absolute; empty when there is no file.
+    std::vector<FunctionSettings> functions;
+    std::vector<Excuse> justifications;
+    std::vector<Excuse> waivers;
+
+    [[nodiscard]] Place placeOf(const Setting& setting) const;
+
+    /// What is said of a function of `unit`, or null.
+    [[nodiscard]] const FunctionSettings* of(std::string_view function,
+                                             const std::filesystem::path& unit) const;
+};
+
+/// Empty settings when the file does not exist. Throws InputError for anything that it does not
+/// know, except in the tables of other commands.
+[[nodiscard]] Settings readSettings(const std::filesystem::path& file);
+
+/// A jackdaw.toml in which every setting is shown in a comment.
+[[nodiscard]] std::string_view settingsTemplate();
+
+} // namespace jackdaw

@@ -1,0 +1,59 @@
+#include "project/settings.hpp"
+
+namespace jackdaw {
+
+std::string_view settingsTemplate() {
+    return R"toml(## What Jackdaw should know about this project. Every setting is optional.
+## To use one, take the "# " off its line and put in your own names.
+
+## ---- One table for each function that has rules.
+# [function.motor_step]
+
+## The values that callers pass. Both ends are included.
+# range.speed = [0, 3000]
+# non_null = ["motor"]
+
+## The parameter `count` holds the number of elements of `samples`. Going past it is a finding.
+# length.samples = "count"
+
+## C expressions over the parameters and the file's variables that hold before each call.
+# assume = ["motor->limit > 0"]
+
+## C expressions that must hold after each call, in which `result` is what it returned.
+## Jackdaw tries to break them, and every test of the function checks them.
+# ensure = ["result <= motor->limit"]
+
+## A function of the same file that each test calls first.
+# setup = "motor_init"
+
+## For traceability.csv: what the function implements, and the tests that you have checked.
+# requirements = ["REQ-12"]
+# reviewed = ["motor_step_when_speed_above_limit"]
+
+## Needed only when several files have a function of this name.
+# file = "motor.c"
+
+## ---- Whether a callee runs for real ("real") or is replaced ("stub").
+# [function.motor_log]
+# link = "stub"
+
+## ---- A function that gets no tests and no goals.
+# [function.motor_dump]
+# skip = true
+
+## ---- A goal that cannot be reached: its text or its id, as the reports give them.
+# [[justify]]
+# function = "motor_step"
+# goal = "motor->mode matches no case"
+# reason = "Defensive: only motor_init sets the mode."
+
+## ---- A finding that you accept. `code` narrows it to the lines that hold this text.
+# [[waive]]
+# function = "motor_step"
+# kind = "signed-overflow"
+# code = "motor->turns"
+# reason = "The counter is reset every hour."
+)toml";
+}
+
+} // namespace jackdaw

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/kept_input.hpp"
+
+/// What OUT remembers between runs. The members' names are the keys of kept.json, which every
+/// later release must read: add members, and never rename one. Ids and hashes are in hexadecimal.
+namespace jackdaw::store {
+
+inline constexpr const char* keptFileName = "kept.json";
+inline constexpr int keptFormat = 1;
+
+struct KeptTest {
+    std::string name;
+    std::vector<std::string> text; ///< Its lines, as they stand in the test file.
+    KeptInput input;
+    std::string rules;              ///< A hash of the user's rules that it was written under.
+    std::vector<std::string> kills; ///< Mutants.
+    std::string code;               ///< A hash of the functions that it killed them in.
+};
+
+struct KeptFinding {
+    std::string kind;
+    std::string function;
+    std::uint32_t line = 0;
+    std::uint32_t ensure = 0;
+    bool precondition = false;
+    KeptInput input;
+};
+
+/// A goal that was sought in vain. It is sought again when `code` or `effort` changes.
+struct OpenGoal {
+    std::string id;
+    std::string kind;
+    std::string function;
+    std::string code;
+    std::string effort;
+    bool infeasible = false;
+    std::string note;
+    std::string test; ///< Basis paths cannot be measured one test at a time, so those that have a
+    std::string path; ///< test are here too, with its name and their text.
+};
+
+/// A C file and its flags, with paths as seen from OUT.
+struct KeptSource {
+    std::string path;
+    std::string compiler;
+    std::vector<std::string> flags;
+    std::vector<std::string> target;
+    std::vector<std::string> dropped;
+};
+
+struct KeptUnit {
+    std::string stem;
+    KeptSource source;
+    std::vector<KeptSource> linked;
+    bool registers = false;
+    std::vector<std::string> goals;
+    std::string link;
+    bool masking = false;
+    std::uint64_t fewest = 0;
+    std::vector<KeptTest> tests;
+    std::vector<KeptFinding> findings;
+    std::vector<OpenGoal> open;
+    /// For each justification, waiver and review: a hash of what it was about when first seen.
+    std::map<std::string, std::string> seals;
+};
+
+struct WrittenFile {
+    std::string hash;
+    std::string unit; ///< Its stem; empty for a file that all units share.
+};
+
+struct Kept {
+    int format = keptFormat;
+    std::string settings; ///< Where jackdaw.toml is, as seen from OUT.
+    std::vector<KeptUnit> units;
+    std::map<std::string, WrittenFile> files;
+};
+
+[[nodiscard]] std::string hexadecimal(std::uint64_t hash);
+
+[[nodiscard]] std::string encodeKept(const Kept& kept);
+
+/// Throws InputError, which names `file`, for damaged text and for a later format.
+[[nodiscard]] Kept decodeKept(std::string_view text, const std::string& file);
+
+} // namespace jackdaw::store

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "emit/suite_files.hpp"
+
+namespace jackdaw::verify {
+
+struct MeasuredTest {
+    std::string name;
+    std::string failure;        ///< What it printed, if it failed.
+    std::vector<Feature> edges; ///< Empty if it failed.
+};
+
+struct Measurement {
+    std::vector<MeasuredTest> tests;
+    std::vector<std::string> files; ///< All that the tests include.
+};
+
+/// Builds a unit's test file with clang and a counter on each edge, and runs it. `testFile` is its
+/// text; what that includes, besides the fixture, is looked for in `out`. `ownText` holds the
+/// user's tests. Throws InputError when they do not build.
+[[nodiscard]] Measurement measure(const emit::SuiteUnit& unit, const Program& program,
+                                  const std::string& helpers, const std::string& testFile,
+                                  const std::string& ownText, const std::filesystem::path& out);
+
+} // namespace jackdaw::verify
