@@ -5,6 +5,7 @@ include(CMakePackageConfigHelpers)
 install(TARGETS jackdaw DESTINATION bin)
 install(TARGETS jackdaw-worker jackdaw-worker32 DESTINATION libexec/jackdaw)
 install(DIRECTORY docs/ DESTINATION share/doc/jackdaw)
+install(DIRECTORY packaging/ci DESTINATION share/doc/jackdaw)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/jackdaw OPTIONAL)
 
 install(FILES packaging/completion/jackdaw.bash

@@ -98,13 +98,15 @@ Files unitFiles(const std::filesystem::path& out, const SuiteUnit& unit, const P
 }
 
 Files commonFiles(const std::filesystem::path& out, std::span<const SuiteUnit> units) {
-    Files files = {{"Makefile", makefileOf(out, units)},
-                   {".gitignore", "/build/\n"},
-                   {"jackdaw.h", std::string(embedded::supportHeader())},
-                   {"jackdaw_internal.h", std::string(embedded::internalHeader())},
-                   {"jackdaw.c", std::string(embedded::supportSource())},
-                   {"jackdaw_host.c", std::string(embedded::hostSource())},
-                   {"jackdaw_registers.c", std::string(embedded::registersSource())}};
+    Files files = {
+        {"Makefile", makefileOf(out, units)},
+        {".gitignore",
+         "/build/\n/report.*\n/junit.xml\n/cobertura.xml\n/lcov.info\n/code-quality.json\n"},
+        {"jackdaw.h", std::string(embedded::supportHeader())},
+        {"jackdaw_internal.h", std::string(embedded::internalHeader())},
+        {"jackdaw.c", std::string(embedded::supportSource())},
+        {"jackdaw_host.c", std::string(embedded::hostSource())},
+        {"jackdaw_registers.c", std::string(embedded::registersSource())}};
     for (const SuiteUnit& unit : units) {
         addStandInFiles(files, out, unit.source);
         for (const SuiteSource& linked : unit.linked) {

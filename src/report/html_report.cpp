@@ -90,7 +90,8 @@ public:
                 {"goals", std::move(goals)},
                 {"decisions", decisions()},
                 {"tests", tests()},
-                {"findings", findings()}};
+                {"findings", findings(unit_.findings)},
+                {"waived", findings(unit_.waived)}};
     }
 
 private:
@@ -179,6 +180,7 @@ private:
     }
 
     [[nodiscard]] Json tests() const {
+        constexpr std::array authors = {"recorded", "reviewed", "written by a user"};
         Json list = Json::array();
         for (const TestReport& test : unit_.tests) {
             list.push_back({{"name", test.name},
@@ -187,14 +189,16 @@ private:
                             {"line", test.line},
                             {"text", test.text},
                             {"isPrivate", test.setsPrivateState},
+                            {"authorship", authors[static_cast<std::size_t>(test.authorship)]},
+                            {"requirements", test.requirements},
                             {"failure", test.failure}});
         }
         return list;
     }
 
-    [[nodiscard]] Json findings() const {
+    [[nodiscard]] Json findings(std::span<const FindingReport> some) const {
         Json list = Json::array();
-        for (const FindingReport& finding : unit_.findings) {
+        for (const FindingReport& finding : some) {
             list.push_back({{"kind", nameOf(finding.kind)},
                             {"fn", finding.function},
                             {"elsewhere", finding.file == unit_.file ? "" : finding.file},

@@ -74,6 +74,13 @@ TEST(ReportFormats, TheirConsumersReadThemFromTheTopOfTheRepository) {
                                   Json::parse(workspace.read("out/report.json"))["units"][0]);
     expectCoverageIsRead(workspace);
     expectIssuesAgree(workspace);
+
+    std::string changed(awkwardSource);
+    workspace.write("firmware/door.c", changed.replace(changed.find("return 1"), 8, "return 2"));
+    EXPECT_EQ(workspace.jackdaw({"check", "out"}).status, 1);
+    EXPECT_EQ(workspace.run({"junitparser", "verify", "out/junit.xml"}).status, 1);
+    EXPECT_THAT(workspace.read("out/junit.xml"), HasSubstr("<failure "));
+    EXPECT_THAT(workspace.read("out/report.html"), HasSubstr("none: the kept tests were run"));
 }
 
 TEST(ReportFormats, AnyBytesStayText) {

@@ -10,7 +10,10 @@ TEST(ReportPage, AReviewerCanReadItInChromium) {
     const Workspace workspace;
     const std::string name = "a <i>&amp door.c";
     workspace.write(name, awkwardSource);
-    workspace.write("plain.c", "int one(void) { return 1; }\n");
+    workspace.write("plain.c", "unsigned rest(unsigned n) { return 9 % n; }\n");
+    workspace.write(
+        "jackdaw.toml",
+        "[[waive]]\nfunction = 'rest'\nkind = 'division-by-zero'\nreason = '<b>Never</b> zero'\n");
     const CommandResult generated =
         workspace.jackdaw({"gen", name, "plain.c", "--seed", "4711", "--", "-DBOARD=2"});
     ASSERT_EQ(generated.status, 0) << generated.errors;

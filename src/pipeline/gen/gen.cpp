@@ -266,6 +266,7 @@ ExitStatus runGen(Options options) {
         fmt::print("{}{}", text, text.empty() ? "" : "\n");
     }
     const ExitStatus status = conclude(runs, options, folder);
+    fmt::print("Read the report in: {}\n", (fs::path(options.out) / "report.html").string());
     fmt::print("Run the tests with: make -C {} test\n", options.out);
     return std::max(status, orphans.empty() || options.acceptsAll ? ExitStatus::Done
                                                                   : ExitStatus::GateMissed);

@@ -184,7 +184,7 @@ function truthTable(unit, index) {
 function findingCard(unit, finding) {
     const place = finding.elsewhere ? `${finding.elsewhere}:${finding.line}` : lineLink(unit, finding.line);
     return h("article.card",
-        h("h3", !finding.isPrecondition && h("span.chip.defect", "!"), ` ${finding.kind} in `,
+        h("h3", unit.defects.includes(finding) && h("span.chip.defect", "!"), ` ${finding.kind} in `,
             h("code", finding.fn), ", ", place),
         finding.note && h("p", finding.note), codeBlock(finding.text));
 }

@@ -9,19 +9,25 @@ function tiles(units) {
     const tile = (name, figure, ...rest) => h("div.tile", h("span.quiet", name), h("strong", figure), rest);
     const failing = allOf(units, "failing").length;
     const defects = allOf(units, "defects").length;
+    const waived = allOf(units, "waived").length;
     const goalTile = (kind) => {
         const goals = ofKind(allOf(units, "goals"), kind);
         const parts = [...grouped(goals.filter((goal) => !isCovered(goal)), statusName)]
             .map(([name, some]) => `, ${number(some.length)} ${name}`);
+        const required = goals.filter((goal) => isCovered(goal) || isOpen(goal));
+        const adjusted = required.length < goals.length &&
+            h("span", `${required.length ? percentOf(required) : "100%"} adjusted`);
         return goals.length === 0 ? tile(kindNames[kind], "–", h("span.quiet", "the code has none"))
-            : tile(kindNames[kind], percentOf(goals), bar(goals), h("span.quiet", ratioOf(goals), parts));
+            : tile(kindNames[kind], percentOf(goals), bar(goals),
+                h("span.quiet", ratioOf(goals), parts), adjusted);
     };
     return h("div.tiles",
         tile("Tests", number(allOf(units, "tests").length),
             h(failing ? "span.bad" : "span.quiet", failing ? `✗ ${number(failing)} failing` : "none failing")),
         kindsOf(units).map(goalTile),
         tile("Findings", number(defects),
-            h(defects ? "span.bad" : "span.quiet", defects ? "each with a reproducer" : "none found")));
+            h(defects ? "span.bad" : "span.quiet", defects ? "each with a reproducer" : "none open"),
+            waived > 0 && h("span.quiet", `${number(waived)} waived`)));
 }
 
 /** `entries` are files or functions, each with its name, goals, tests and defects. */
@@ -71,7 +77,8 @@ function testsView(unit) {
     const goals = grouped(unit.goals, (goal) => [...new Set(goal.tests)]);
     return unit.tests.length === 0 ? nothing("There are no tests.") : unit.tests.map((test, index) =>
         h("article.card", { id: `item-${index}`, tabindex: -1 },
-            h("h3", h("code", test.name), h("span.quiet", ` ${test.file}:${test.line}`,
+            h("h3", h("code", test.name), h("span.quiet", ` ${test.file}:${test.line} · ${test.authorship}`,
+                test.requirements.map((requirement) => ` · ${requirement}`),
                 test.isPrivate && " · sets private state or calls a static function")),
             test.failure && [h("p.bad", "✗ This test fails:"), h("pre.code", test.failure)],
             h("div.pair", codeBlock(test.text), h("ul.goals", (goals.get(index) ?? [])
@@ -103,6 +110,9 @@ function survivorsView(unit) {
             h("span.quiet", " ", evidence(unit, goal))), mutantDiff(unit, goal)));
 }
 
+const waivedOf = (unit) =>
+    unit.waived.map((finding) => findingCard(unit, { ...finding, note: `Waived: ${finding.note}` }));
+
 function findingsView(unit) {
     const preconditions = unit.findings.filter((finding) => finding.isPrecondition);
     return [
@@ -110,6 +120,7 @@ function findingsView(unit) {
             : h("p", "These reproducers are in ", h("code", `findings_${unit.stem}.c`), ". Run them with ",
                 h("code", "make findings"), " in ", h("code", results.out), "."),
         unit.defects.map((finding) => findingCard(unit, finding)),
+        unit.waived.length > 0 && [h("h2", "Waived findings"), waivedOf(unit)],
         preconditions.length > 0 && [h("h2", "Inferred preconditions"),
             nothing("Only an invented input, such as a null pointer, causes these faults. " +
                 "Check that no caller can pass one."),
@@ -127,6 +138,7 @@ function unitRecord(unit) {
             () => unit.failing.map((test) => h("pre.code", `${test.name}\n${test.failure}`))),
         section("Findings", unit.defects.length > 0,
             () => unit.defects.map((finding) => findingCard(unit, finding))),
+        section("Waived findings", unit.waived.length > 0, () => waivedOf(unit)),
         section("Goals that no test covers", !unit.goals.every(isCovered),
             () => gapTable(unit, [...gapsOf(unit), ...survivorsOf(unit)])),
         section("MC/DC", unit.decisionGoals.size > 0, () => decisionsView(unit)));
@@ -136,7 +148,7 @@ function recordView() {
     return [h("h1", "Review record"),
         facts([["Tool", `Jackdaw ${results.version}`], ...results.settings,
             ["Goals", kindsOf(results.units).map((kind) => kindNames[kind]).join(", ")]]),
-        nothing("The tests' checks record what the code does today, not what it is meant to do."),
+        nothing("The checks of recorded tests say what the code does today, not what it is meant to do."),
         tiles(results.units), results.units.length > 1 && fileTable(), results.units.map(unitRecord),
         h("p.signatures", ["Reviewed by", "Date", "Signature"].map((field) => h("span", field)))];
 }
