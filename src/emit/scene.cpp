@@ -302,6 +302,7 @@ std::string Scene::expression(const Cell& cell) const {
     }
     if (pointer.to != Pointer::To::Object) {
         return pointer.to == Pointer::To::Function ? program.functions[pointer.index].name
+               : pointer.to == Pointer::To::Fixed  ? peripheralAt(pointer.offset)
                : pointer.to == Pointer::To::Result ? results_[pointer.index]
                                                    : "NULL";
     }

@@ -53,6 +53,7 @@ struct Pointer {
         Function,
         Result,  ///< Of an earlier call. Only arguments can hold one.
         Initial, ///< Whatever the source initialises a variable with. No cell holds this.
+        Fixed,   ///< A peripheral that the source names. The offset is its address.
     };
     To to = To::Null;
     std::uint32_t index = 0;

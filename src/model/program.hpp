@@ -103,7 +103,8 @@ struct Site {
     TypeId accessed = 0;
 };
 
-/// A memory-mapped register whose address is constant, as the source names it.
+/// A memory-mapped register whose address is constant, as the source names it. One whose type is a
+/// pointer is the base of a peripheral, such as `GPIOA`.
 struct Register {
     std::uint32_t address = 0;
     TypeId type = 0;

@@ -1,4 +1,4 @@
-// The repair of a loop that waits for a register or a stub.
+// The repairs of what registers and stubs give, above all to a loop that waits for them.
 
 #include <algorithm>
 #include <map>
@@ -84,6 +84,25 @@ bool stubCalleeOf(const Program& program, const Condition& condition, Draft& dra
         }
     }
     return false;
+}
+
+/// As for a clock's divider, which reads as zero until a script sets it.
+bool Repairer::changeRecentScript(Draft& draft) {
+    if (program_.fixedAddresses.empty()) {
+        return false;
+    }
+    retrace(draft);
+    constexpr std::size_t recent = 8;
+    bool isChanged = false;
+    for (const std::uint32_t read :
+         std::span(trace_.reads).last(std::min(recent, trace_.reads.size()))) {
+        const Cell& slot = trace_.slots[read];
+        if (draft.input().objects[slot.object].role == Role::Register && slot.bits == 0) {
+            draft.set(slot, random_.next());
+            isChanged = true;
+        }
+    }
+    return isChanged;
 }
 
 bool Repairer::endPolling(Draft& draft) {

@@ -55,6 +55,8 @@ bool Repairer::mend(Draft& draft, const Fault& fault, unsigned repeats) {
                                     countFor(program_.types, writer, trace_.unsetEnd));
         }
         return trace_.unsetWriter != none;
+    case FaultKind::DivisionByZero:
+        return repeats < 3 && changeRecentScript(draft);
     case FaultKind::Hang:
         return repeats < 6 && endPolling(draft);
     default:

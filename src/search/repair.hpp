@@ -30,6 +30,7 @@ private:
     bool grow(Input& input, const Fault& fault, unsigned repeats);
     bool retype(Input& input, const Fault& fault);
     bool endPolling(Draft& draft);
+    bool changeRecentScript(Draft& draft);
     void retrace(Draft& draft);
 
     Evaluator& evaluator_;

@@ -221,6 +221,9 @@ Address Machine::addressFor(const Pointer& pointer) const {
     if (pointer.to == Pointer::To::Object) {
         return addresses_[pointer.index] + std::min(pointer.offset, objects_[pointer.index].size);
     }
+    if (pointer.to == Pointer::To::Fixed) {
+        return pointer.offset;
+    }
     return pointer.to == Pointer::To::Function ? image.functionAddress(pointer.index) : 0;
 }
 

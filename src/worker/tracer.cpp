@@ -107,6 +107,12 @@ Pointer Tracer::pointerTo(Address address) {
             return {Pointer::To::Result, call};
         }
     }
+    if (!allMemory.holds(address) &&
+        std::ranges::any_of(program_.registers, [&](const Register& any) {
+            return any.address == address && program_.types[any.type].kind == TypeKind::Pointer;
+        })) {
+        return {Pointer::To::Fixed, 0, static_cast<std::uint32_t>(address)};
+    }
     const std::uint32_t function =
         heapArea.holds(address) ? none : machine_.image.functionAt(address);
     return function != none ? Pointer{Pointer::To::Function, function}
