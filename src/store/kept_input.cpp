@@ -144,6 +144,8 @@ std::string valueOfCell(const Program& program, const Cell& cell) {
         return "&function " + program.functions[pointer.index].name;
     case Pointer::To::Result:
         return fmt::format("&result {}", pointer.index);
+    case Pointer::To::Fixed:
+        return fmt::format("&address {}", pointer.offset);
     default:
         return "&null";
     }
@@ -154,6 +156,9 @@ Pointer pointerIn(const Program& program, const KeptInput& kept, std::string_vie
     words.resize(3);
     if (words[0] == "&function") {
         return {Pointer::To::Function, indexByName(program.functions, words[1])};
+    }
+    if (words[0] == "&address") {
+        return {Pointer::To::Fixed, 0, numberIn<std::uint32_t>(words[1])};
     }
     if (words[0] == "&null") {
         return {};

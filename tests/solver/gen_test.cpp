@@ -108,6 +108,25 @@ TEST_F(Solver, SolvesForEachKindOfInputAndClaimsNoMoreThanItCanProve) {
     EXPECT_GT(checked, 15);
 }
 
+TEST_F(Solver, AProofFromAnAssumeSaysSoAndHeedsCallers) {
+    space.write("gear.c", "int top(int gear, int load) {\n"
+                          "    if (gear > 6) return 1;\n"
+                          "    if (load < gear) return 2;\n"
+                          "    return 0; }\n"
+                          "int inner(int gear) {\n"
+                          "    if (gear > 6) return 1;\n"
+                          "    return 0; }\n"
+                          "int outer(int gear) { return inner(gear); }\n");
+    space.write("jackdaw.toml", "[function.top]\nassume = 'gear <= 6 && load >= gear'\n"
+                                "[function.inner]\nassume = 'gear <= 6'\n");
+    generate("gear.c", "branch");
+    for (const std::string& verdict :
+         {verdictOn(2, "gear > 6 is true"), verdictOn(3, "load < gear is true")}) {
+        EXPECT_THAT(verdict, testing::ContainsRegex("^infeasible: .*jackdaw.toml assumes of top"));
+    }
+    EXPECT_EQ(verdictOn(6, "gear > 6 is true"), "covered");
+}
+
 /// $JACKDAW_SEEDS asks for a longer run.
 TEST_F(Solver, ClaimsAgreeWithExhaustiveExecution) {
     const char* seeds = std::getenv("JACKDAW_SEEDS");
