@@ -10,6 +10,7 @@ GoalCount countGoals(const UnitReport& unit, GoalKind kind, std::uint32_t functi
             count.covered += report.status == GoalStatus::Covered ? 1 : 0;
             count.infeasible += report.status == GoalStatus::Infeasible ? 1 : 0;
             count.justified += report.status == GoalStatus::Justified ? 1 : 0;
+            count.existing += report.isMetByExisting() ? 1 : 0;
         }
     }
     return count;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,11 @@ struct GoalReport {
     GoalStatus status = GoalStatus::Open;
     std::vector<std::uint32_t> tests; ///< That cover it: one, or a pair for MC/DC.
     std::string note;                 ///< Why it is not covered, or how close the search came.
+
+    /// Whether the user's suite outside OUT meets it without any other test.
+    [[nodiscard]] bool isMetByExisting() const {
+        return status == GoalStatus::Covered && tests.empty();
+    }
 };
 
 /// Who stands behind a test's expected results.
@@ -54,6 +60,12 @@ struct Requirement {
     std::string function;
 };
 
+/// What the user's suite outside OUT shows of a unit.
+struct ExistingTests {
+    std::vector<Feature> features;
+    bool wereRun = false; ///< Otherwise this is an earlier run's record.
+};
+
 /// All that is known of one unit after `gen`.
 struct UnitReport {
     std::string file; ///< As the user would name it.
@@ -74,6 +86,7 @@ struct UnitReport {
     std::vector<std::string> flags;    ///< For the compiler.
     std::vector<FindingReport> waived; ///< Not among `findings`. The note is the user's reason.
     std::vector<Requirement> requirements;
+    std::optional<ExistingTests> existing;
 };
 
 struct GoalCount {
@@ -81,6 +94,7 @@ struct GoalCount {
     std::size_t covered = 0;
     std::size_t infeasible = 0;
     std::size_t justified = 0;
+    std::size_t existing = 0; ///< Among `covered`: those that the existing tests meet alone.
 };
 
 /// Of one function, or with `none` of the whole unit.

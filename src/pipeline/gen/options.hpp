@@ -28,11 +28,18 @@ struct Gates {
     bool failOnFindings = false;
 };
 
+/// How to build and run the user's suite outside OUT. Both are empty when it is not to be run.
+struct SuiteCommands {
+    std::string build;
+    std::string run;
+};
+
 struct Options {
     ProjectOptions project;
     std::string out = "jackdaw-tests";
     Settings settings; ///< Read by the command itself.
     Gates gates;
+    SuiteCommands existing;
     bool acceptsAll = false;
     std::vector<std::string> accepted; ///< Tests whose new results are right.
     std::vector<std::string> functions;
