@@ -23,8 +23,9 @@ std::string_view nameOf(FaultKind kind) {
                                   "stack-overflow",
                                   "hang",
                                   "crash",
-                                  "broken-ensure"};
-    static_assert(names.size() == static_cast<std::size_t>(FaultKind::BrokenEnsure) + 1);
+                                  "broken-ensure",
+                                  "forbidden-read"};
+    static_assert(names.size() == static_cast<std::size_t>(FaultKind::ForbiddenRead) + 1);
     return names[static_cast<std::size_t>(kind)];
 }
 

@@ -27,6 +27,7 @@ enum class FaultKind : std::uint8_t {
     Hang,
     Crash,
     BrokenEnsure,
+    ForbiddenRead, ///< A register's value breaks the user's rule. Repaired, and never reported.
 };
 
 /// Such as "division-by-zero", as reports spell it.
@@ -38,7 +39,7 @@ struct Fault {
     std::uint32_t function = none;
     std::uint32_t line = 0;
     std::uint32_t site = none;
-    std::uint32_t detail = 0; ///< Which `ensure` is broken.
+    std::uint32_t detail = 0; ///< Which `ensure` or register rule is broken.
     /// For an access to one of the input's objects: which, where the access ended, and where the
     /// pointer behind it pointed.
     std::uint32_t object = none;

@@ -111,6 +111,20 @@ struct Register {
     std::string name;
 };
 
+/// What the user says of a register or a volatile variable. It lies at `offset` in `variable`, or
+/// in each struct that has the identity `record`. With neither, `offset` is its address.
+struct RegisterRule {
+    std::string name;
+    std::uint32_t variable = none;
+    TypeId record = none;
+    std::uint32_t offset = 0;
+    std::uint32_t size = 0;
+    bool isPlain = false;
+    std::uint64_t mask = ~std::uint64_t{0}; ///< The bits that may be set.
+    bool isSigned = false;
+    std::vector<Range> ranges; ///< A read lies in one of them, if there are any.
+};
+
 /// Memory this far past a constant address is taken for registers.
 inline constexpr std::uint32_t registerReach = 0x40000;
 
@@ -132,6 +146,7 @@ struct Program {
     std::vector<Decision> decisions;
     std::vector<Site> sites;
     std::vector<Register> registers;
+    std::vector<RegisterRule> registerRules;
     std::vector<std::uint32_t> fixedAddresses; ///< The constants that are cast to pointers.
     std::vector<std::uint32_t> conditionOfEdge;
     std::vector<std::uint32_t> siteOfMutant; ///< Empty in a build without mutants.

@@ -66,6 +66,15 @@ struct ExistingTests {
     bool wereRun = false; ///< Otherwise this is an earlier run's record.
 };
 
+/// What a unit is meant for, and what its tests add to its build.
+struct TargetReport {
+    std::string triple; ///< Empty for this machine.
+    std::string cpu;
+    std::string compiler;
+    std::vector<std::string> flags; ///< Those that choose the processor and its ABI.
+    std::vector<std::string> instrumentation;
+};
+
 /// All that is known of one unit after `gen`.
 struct UnitReport {
     std::string file; ///< As the user would name it.
@@ -86,6 +95,7 @@ struct UnitReport {
     std::vector<std::string> flags;    ///< For the compiler.
     std::vector<FindingReport> waived; ///< Not among `findings`. The note is the user's reason.
     std::vector<Requirement> requirements;
+    TargetReport target;
     std::optional<ExistingTests> existing;
 };
 

@@ -16,6 +16,7 @@ struct HostBuild {
     std::vector<std::string> flags;    ///< For the user's file alone: macros, paths, ABI.
     std::vector<std::string> abiFlags; ///< For code that is linked with it.
     bool is32Bit = false;
+    bool fusesFloats = false; ///< The target can round `a * b + c` once, and its compiler may.
     /// The file and the project's headers that it reads, when one of them needs a host copy.
     std::vector<std::filesystem::path> mirrored;
     /// A cross compiler and its processor flags. Empty unless tests can run on the target.

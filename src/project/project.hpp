@@ -13,6 +13,7 @@ struct ProjectOptions {
     std::vector<std::string> files;
     std::string database;           ///< `-p`: a compile database, or its folder.
     std::vector<std::string> flags; ///< The words after `--`.
+    std::string configuration;      ///< Of a Keil or IAR project; empty for its first.
 };
 
 struct Project {

@@ -44,6 +44,14 @@ struct FunctionSettings {
     std::vector<Setting> reviewed; ///< Names of tests.
 };
 
+/// One `[register.NAME]`.
+struct RegisterSettings {
+    Setting name;
+    std::vector<RangeSetting> ranges; ///< Each of `values` is a range of its own.
+    Setting mask;
+    bool isPlain = false;
+};
+
 /// One `[[justify]]` or `[[waive]]`.
 struct Excuse {
     Setting function;
@@ -59,6 +67,7 @@ struct Settings {
     std::vector<FunctionSettings> functions;
     std::vector<Excuse> justifications;
     std::vector<Excuse> waivers;
+    std::vector<RegisterSettings> registers;
 
     [[nodiscard]] Place placeOf(const Setting& setting) const;
 

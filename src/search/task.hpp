@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "model/call_site.hpp"
 #include "model/test_case.hpp"
 #include "search/evaluator.hpp"
 
@@ -28,6 +29,7 @@ enum class TaskKind : std::uint8_t {
     Observe, ///< Makes each of `inputs` a test as it is.
     Explain, ///< Shrinks and classifies `findings`.
     Paths,   ///< As Search, for independent paths through `function`; then shrinks a basis.
+    Callers, ///< Whether one of `inputs` passes a buffer's end, with the arguments of `callSites`.
 };
 
 /// A piece of work whose result depends on nothing but its fields and the unit.
@@ -46,6 +48,7 @@ struct Task {
     std::uint64_t executions = unreached; ///< A search also ends after this many.
     std::vector<Input> kept;              ///< Of tests that exist, whose paths come first.
     bool seeksFaults = false;             ///< A search goes on when nothing is wanted.
+    std::vector<CallSite> callSites;
 };
 
 /// When a search first showed a wanted feature.

@@ -16,7 +16,7 @@ JACKDAW_KEYS(KeptObject, role, name, type, count, heap, parameter, call, values)
 JACKDAW_KEYS(KeptCall, function, arguments, repeats, pinned)
 JACKDAW_KEYS(KeptInput, objects, calls, failure, rounds)
 JACKDAW_KEYS(KeptTest, name, text, input, rules, kills, code)
-JACKDAW_KEYS(KeptFinding, kind, function, line, ensure, precondition, input)
+JACKDAW_KEYS(KeptFinding, kind, function, line, ensure, precondition, input, caller)
 JACKDAW_KEYS(OpenGoal, id, kind, function, code, effort, infeasible, note, test, path)
 JACKDAW_KEYS(KeptSource, path, compiler, flags, target, dropped)
 JACKDAW_KEYS(KeptUnit, stem, source, linked, registers, goals, link, masking, fewest, tests,

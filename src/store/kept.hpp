@@ -31,6 +31,7 @@ struct KeptFinding {
     std::uint32_t ensure = 0;
     bool precondition = false;
     KeptInput input;
+    std::string caller;
 };
 
 /// A goal that was sought in vain. It is sought again when `code` or `effort` changes.

@@ -24,6 +24,7 @@ struct Unit {
     std::vector<std::uint32_t> targets; ///< The functions that tests may call.
     std::vector<Goal> goals;
     std::vector<std::uint64_t> ruleHashes; ///< For each function; zero when no rule touches it.
+    std::vector<CallSite> callSites;       ///< Only `gen` looks for them.
 
     [[nodiscard]] std::size_t featureCount() const { return program.edgeCount() + mutants.size(); }
 };
