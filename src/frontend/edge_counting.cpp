@@ -13,6 +13,7 @@ namespace {
 /// Stands in for runtime/probes.h.
 constexpr std::string_view countingPrelude = R"(#define JACKDAW_INLINE static
 #define jackdaw_edge(condition, edge, ...) (jackdaw_taken[edge] = 1)
+#define jackdaw_reached(mark) (jackdaw_taken[{2} + mark] = 1, 0)
 typedef const volatile void* jackdaw_address;
 void jackdaw_put(char character);
 static char jackdaw_taken[{0} + 1];
@@ -49,16 +50,18 @@ InstrumentedUnit countEdgesIn(const std::filesystem::path& testFile,
             const auto found = definitions.find(program.functions[index].name);
             if (program.functions[index].entry != none && found != definitions.end()) {
                 Body body{file, again, symbols, *found->second, index, false, helpers};
+                addStatementProbes(body);
                 addConditionProbes(body);
                 file.edits.wrap(found->second->getBody()->getSourceRange(), "{ " + body.prologue,
                                 "}");
             }
         }
-        if (again.edgeCount() != program.edgeCount()) {
+        if (again.edgeCount() != program.edgeCount() || again.markCount() != program.markCount()) {
             throw std::runtime_error("the unit has other conditions inside its test file");
         }
-        counting.text = fmt::format(countingPrelude, program.edgeCount(), edgesMark) + helpers +
-                        file.edits.text();
+        counting.text = fmt::format(countingPrelude, program.edgeCount() + program.markCount(),
+                                    edgesMark, program.edgeCount()) +
+                        helpers + file.edits.text();
         counting.files = file.files();
     });
     return counting;

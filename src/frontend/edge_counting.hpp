@@ -4,8 +4,8 @@
 
 namespace jackdaw::frontend {
 
-/// What starts the line that a counting program prints when it exits. A digit for each edge
-/// follows: 1 if it was taken.
+/// What starts the line that a counting program prints when it exits. A digit follows for each
+/// edge and then for each statement mark: 1 if it was taken.
 inline constexpr std::string_view edgesMark = "jackdaw edges ";
 
 /// A test file with all that it includes, rewritten to count the edges of `program`, whose unit

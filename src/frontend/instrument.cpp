@@ -112,6 +112,7 @@ InstrumentedUnit instrumentUnit(const InstrumentRequest& request) {
                 if (program.functions[index].isDivertible) {
                     body.prologue = diversionOf(file, *definition, index);
                 }
+                addStatementProbes(body);
                 addConditionProbes(body);
                 addSafetyProbes(body);
             }

@@ -24,6 +24,9 @@ struct Body {
                        TypeId accessed = voidType);
 };
 
+/// Lists the statements, and marks those that run. It comes before the other passes.
+void addStatementProbes(Body& body);
+
 /// Counts each condition's outcomes and reports its operands.
 void addConditionProbes(Body& body);
 

@@ -103,6 +103,14 @@ struct Site {
     TypeId accessed = 0;
 };
 
+/// A statement of a function under test. Those that always run together share a mark, which a
+/// probe sets before the first of them.
+struct Statement {
+    std::uint32_t function = 0;
+    std::uint32_t line = 0;
+    std::uint32_t mark = 0;
+};
+
 /// A memory-mapped register whose address is constant, as the source names it. One whose type is a
 /// pointer is the base of a peripheral, such as `GPIOA`.
 struct Register {
@@ -150,6 +158,11 @@ struct Program {
     std::vector<std::uint32_t> fixedAddresses; ///< The constants that are cast to pointers.
     std::vector<std::uint32_t> conditionOfEdge;
     std::vector<std::uint32_t> siteOfMutant; ///< Empty in a build without mutants.
+    std::vector<Statement> statements;
+
+    [[nodiscard]] std::uint32_t markCount() const {
+        return statements.empty() ? 0 : statements.back().mark + 1;
+    }
 
     [[nodiscard]] std::uint32_t edgeCount() const {
         return static_cast<std::uint32_t>(conditionOfEdge.size());

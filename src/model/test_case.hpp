@@ -93,7 +93,8 @@ struct TestCase {
     bool usesRegisters = false;
     bool hasEarlierEvents = false; ///< The calls before the target call stubs or write registers.
     std::vector<Check> checks;
-    std::vector<Feature> features; ///< Sorted.
+    std::vector<Feature> features;    ///< Sorted.
+    std::vector<std::uint32_t> marks; ///< Of the statements that any of its calls runs.
 };
 
 /// A crash, a hang or undefined behaviour, with an input that shows it.

@@ -1,6 +1,38 @@
 #include "model/unit_report.hpp"
 
+#include "support/hash.hpp"
+
 namespace jackdaw {
+
+void addStatementGoals(UnitReport& unit) {
+    const Program& program = unit.program;
+    std::vector<std::uint32_t> firstTest(program.markCount(), none);
+    for (auto test = static_cast<std::uint32_t>(unit.tests.size()); test-- > 0;) {
+        for (const std::uint32_t mark : unit.tests[test].marks) {
+            firstTest[mark] = unit.tests[test].failure.empty() ? test : firstTest[mark];
+        }
+    }
+    std::vector<std::uint64_t> lastId(program.functions.size());
+    for (const GoalReport& report : unit.goals) {
+        if (report.goal.kind == GoalKind::Function) {
+            lastId[report.goal.function] = report.goal.id;
+        }
+    }
+    for (const auto [function, line, mark] : program.statements) {
+        if (lastId[function] == 0) {
+            continue;
+        }
+        lastId[function] = mixHash(lastId[function], static_cast<unsigned>(GoalKind::Statement));
+        GoalReport& report =
+            unit.goals.emplace_back(GoalReport{{GoalKind::Statement, lastId[function], function,
+                                                line, mark, 0, "the statement runs"}});
+        if (firstTest[mark] != none) {
+            report.status = GoalStatus::Covered;
+            report.tests = {firstTest[mark]};
+        }
+    }
+    unit.goalKinds.insert(unit.goalKinds.begin(), GoalKind::Statement);
+}
 
 GoalCount countGoals(const UnitReport& unit, GoalKind kind, std::uint32_t function) {
     GoalCount count;

@@ -37,6 +37,7 @@ struct TestReport {
     std::string failure; ///< What it printed when it failed; empty when it passes.
     Authorship authorship = Authorship::Recorded;
     std::vector<std::string> requirements;
+    std::vector<std::uint32_t> marks; ///< Of the statements that it runs.
 };
 
 struct FindingReport {
@@ -98,6 +99,10 @@ struct UnitReport {
     TargetReport target;
     std::optional<ExistingTests> existing;
 };
+
+/// Adds a goal for each statement of the functions that have goals, with the first passing test
+/// that runs it.
+void addStatementGoals(UnitReport& unit);
 
 struct GoalCount {
     std::size_t total = 0;

@@ -214,11 +214,12 @@ private:
         if (unit_.progress.empty() || unit_.goals.empty()) {
             return {};
         }
+        const auto sought =
+            static_cast<double>(unit_.goals.size() - countGoals(unit_, GoalKind::Statement).total);
         PlotSeries met{"Goals that the search had met", {{0, 0}}};
         for (const ProgressPoint& point : unit_.progress) {
             met.points.push_back({point.seconds, met.points.back().y});
-            met.points.push_back(
-                {point.seconds, 100.0 * point.goalsMet / static_cast<double>(unit_.goals.size())});
+            met.points.push_back({point.seconds, 100.0 * point.goalsMet / sought});
         }
         met.points.push_back(
             {std::max(unit_.searchSeconds, met.points.back().x), met.points.back().y});

@@ -6,17 +6,25 @@
 namespace jackdaw::report {
 namespace {
 
-/// Counts the tests that take some edges.
+/// Counts the tests that take some edges, or run a statement.
 class EdgeTests {
 public:
-    explicit EdgeTests(const UnitReport& unit) : tests_(unit.program.edgeCount()) {
+    explicit EdgeTests(const UnitReport& unit)
+        : tests_(unit.program.edgeCount()), runs_(unit.program.markCount()) {
         for (std::size_t test = 0; test < unit.tests.size(); ++test) {
             for (const Feature feature : unit.tests[test].features) {
                 if (feature < tests_.size()) {
                     tests_[feature].push_back(test);
                 }
             }
+            for (const std::uint32_t mark : unit.tests[test].marks) {
+                ++runs_[mark];
+            }
         }
+    }
+
+    [[nodiscard]] std::size_t running(const Goal& statement) const {
+        return runs_[statement.subject];
     }
 
     [[nodiscard]] std::size_t evaluating(const Condition& condition) const {
@@ -39,6 +47,7 @@ public:
 
 private:
     std::vector<std::vector<std::size_t>> tests_;
+    std::vector<std::size_t> runs_;
 };
 
 } // namespace
@@ -58,6 +67,8 @@ LineCoverage lineCoverageOf(const UnitReport& unit) {
         if (goal.kind == GoalKind::Function) {
             coverage.functions.push_back({&goal, isCovered ? edges.meeting(goal) : 0});
             reach(goal.line, coverage.functions.back().tests);
+        } else if (goal.kind == GoalKind::Statement) {
+            reach(goal.line, isCovered ? edges.running(goal) : 0);
         } else if (goal.kind == GoalKind::Branch) {
             // As with gcov, all the ways out of a switch belong to its own line.
             const Condition& condition = program.conditions[goal.subject];

@@ -19,7 +19,7 @@ struct LineHits {
 };
 
 /// A unit's goals in the shape of line-based formats. Its lines are those that Jackdaw watches:
-/// where a function starts, a condition stands or a case begins.
+/// where a function, a statement, a condition or a case begins.
 struct LineCoverage {
     std::vector<GoalHits> functions;
     std::map<std::uint32_t, LineHits> lines;

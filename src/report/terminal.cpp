@@ -14,7 +14,8 @@ namespace {
 constexpr std::size_t mostListed = 12;
 
 std::string headingOf(GoalKind kind) {
-    constexpr std::array headings = {"Functions", "Branches", "MC/DC", "Paths", "Mutants"};
+    constexpr std::array headings = {"Functions", "Branches", "MC/DC",
+                                     "Paths",     "Mutants",  "Statements"};
     return headings[static_cast<std::size_t>(kind)];
 }
 
@@ -80,7 +81,9 @@ std::string section(const std::string& heading, const std::vector<std::string>& 
 std::vector<std::string> goalLines(const UnitReport& unit, GoalStatus status, bool mutants) {
     std::vector<std::string> lines;
     for (const GoalReport& report : unit.goals) {
-        if (report.status == status && (report.goal.kind == GoalKind::Mutation) == mutants) {
+        // The branch that leads to a statement says more.
+        if (report.status == status && report.goal.kind != GoalKind::Statement &&
+            (report.goal.kind == GoalKind::Mutation) == mutants) {
             constexpr std::size_t longest = 100;
             lines.push_back(
                 fmt::format("{}:{}  {}{}", unit.file, report.goal.line,

@@ -12,6 +12,7 @@
 #define JACKDAW_WATCHED (JACKDAW_CONTROL + 0x100400)  /* a byte for each condition */
 #define JACKDAW_DIVERTED (JACKDAW_CONTROL + 0x200800) /* a byte for each function */
 #define JACKDAW_MUTANT_SITES (JACKDAW_CONTROL + 0x300C00) /* a byte for each mutation site */
+#define JACKDAW_MARKS (JACKDAW_CONTROL + 0x401000)        /* a byte for each run of statements */
 
 /* All memory that the unit may touch. Each byte has a shadow byte, JACKDAW_SPAN above it. */
 #define JACKDAW_MEMORY 0x70000000UL

@@ -69,6 +69,8 @@ struct jackdaw_function {
 #define __JD_ACTIVE(mutant) (*(unsigned*)JACKDAW_MUTANT == (mutant))
 #define __JD_INFECTS(mutant, distance) jackdaw_infects(mutant, distance)
 
+#define jackdaw_reached(mark) (JACKDAW_BYTE(JACKDAW_MARKS, mark) = 1, 0)
+
 /* Counts that stop at 255, so that an edge that was taken never reads as zero. */
 JACKDAW_INLINE void jackdaw_edge(unsigned condition, unsigned edge, jackdaw_bits left,
                                  jackdaw_bits right) {

@@ -21,6 +21,8 @@ JACKDAW_INLINE void jackdaw_keep_frame(unsigned* frame) {}
 #define jackdaw_text (char*)
 #define jackdaw_device(base, offset, size, mode, site) base
 #define jackdaw_leave_frame jackdaw_keep_frame
+#undef jackdaw_reached
+#define jackdaw_reached(mark) 0
 #define jackdaw_enter_frame() 0
 #define jackdaw_step(site) 0
 #define jackdaw_round(site) 0

@@ -22,7 +22,8 @@ JACKDAW_KEYS(KeptSource, path, compiler, flags, target, dropped)
 JACKDAW_KEYS(KeptUnit, stem, source, linked, registers, goals, link, masking, fewest, tests,
              findings, open, seals)
 JACKDAW_KEYS(WrittenFile, hash, unit)
-JACKDAW_KEYS(Kept, format, settings, units, files)
+JACKDAW_KEYS(KeptShard, index, count, stems, basis)
+JACKDAW_KEYS(Kept, format, settings, units, files, shards)
 #undef JACKDAW_KEYS
 // NOLINTEND
 

@@ -77,11 +77,20 @@ struct WrittenFile {
     std::string unit; ///< Its stem; empty for a file that all units share.
 };
 
+/// What one run with `--shard` has done.
+struct KeptShard {
+    std::uint32_t index = 0;
+    std::uint32_t count = 0;
+    std::vector<std::string> stems;
+    std::map<std::string, std::string> basis; ///< The sources and settings that all shards share.
+};
+
 struct Kept {
     int format = keptFormat;
     std::string settings; ///< Where jackdaw.toml is, as seen from OUT.
     std::vector<KeptUnit> units;
     std::map<std::string, WrittenFile> files;
+    std::vector<KeptShard> shards;
 };
 
 [[nodiscard]] std::string hexadecimal(std::uint64_t hash);

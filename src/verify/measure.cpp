@@ -14,17 +14,20 @@
 namespace jackdaw::verify {
 namespace {
 
-std::vector<MeasuredTest> measuredTestsIn(std::string_view log) {
+std::vector<MeasuredTest> measuredTestsIn(std::string_view log, std::uint32_t edges) {
     std::vector<MeasuredTest> tests;
     MeasuredTest current;
     for (std::string_view line : split(log, '\n')) {
         if (line.starts_with(frontend::edgesMark)) {
             line.remove_prefix(frontend::edgesMark.size());
             for (auto at = line.find('1'); at != line.npos; at = line.find('1', at + 1)) {
-                current.edges.push_back(static_cast<Feature>(at));
+                (at < edges ? current.edges : current.marks)
+                    .push_back(static_cast<std::uint32_t>(at < edges ? at : at - edges));
             }
         } else if (line.starts_with("PASS ")) {
-            tests.push_back({std::string(line.substr(5)), "", std::exchange(current, {}).edges});
+            current.name = line.substr(5);
+            current.failure.clear();
+            tests.push_back(std::exchange(current, {}));
         } else if (line.starts_with("FAIL ")) {
             const std::size_t colon = std::min(line.find(':'), line.size());
             current.failure += line.substr(std::min(colon + 2, line.size()));
@@ -86,7 +89,8 @@ Measurement measure(const emit::SuiteUnit& unit, const Program& program, const s
                          "a test may call what the unit defines or calls, and the C library");
     }
     return {
-        measuredTestsIn(run({.words = {folder / "build" / name, "-v"}, .directory = out}).output),
+        measuredTestsIn(run({.words = {folder / "build" / name, "-v"}, .directory = out}).output,
+                        program.edgeCount()),
         std::move(counting.files)};
 }
 

@@ -8,6 +8,7 @@ struct MeasuredTest {
     std::string name;
     std::string failure;        ///< What it printed, if it failed.
     std::vector<Feature> edges; ///< Empty if it failed.
+    std::vector<std::uint32_t> marks;
 };
 
 struct Measurement {

@@ -18,7 +18,7 @@ Address validExtent(Address address, Address limit) {
 }
 
 void mapMemory() {
-    constexpr Region control{JACKDAW_CONTROL, 0x400000};
+    constexpr Region control{JACKDAW_CONTROL, 0x500000};
     constexpr Region shadow{allMemory.end(), JACKDAW_SPAN};
     for (const Region region :
          {control, objectArea, resultArea, deviceArea, heapArea, stackArea, shadow}) {

@@ -284,6 +284,7 @@ Machine::kills(const Input& input, std::span<const std::uint32_t> mutants, searc
 
 TestCase Machine::observe(const Input& input, std::span<const std::uint32_t> mutants) {
     Oracle oracle(*this);
+    std::memset(at(JACKDAW_MARKS), 0, program.markCount());
     TestCase test{.input = input, .ending = runObserved(input, none, oracle)};
     if (passes(test.ending)) {
         test.steps = outside.steps();
@@ -293,6 +294,11 @@ TestCase Machine::observe(const Input& input, std::span<const std::uint32_t> mut
         test.hasEarlierEvents = outside.hadEventsBeforeTarget();
         test.unchanged = oracle.unchangedObjects();
         test.features = edges();
+        for (std::uint32_t mark = 0; mark < program.markCount(); ++mark) {
+            if (at(JACKDAW_MARKS)[mark] != 0) {
+                test.marks.push_back(mark);
+            }
+        }
     }
     unwatchInputs(*this);
     Baseline baseline(input);

@@ -52,7 +52,7 @@ ExitStatus runCheck(Options options) {
     const auto optionsOf = [&](const UnitRun& run) {
         Options recorded = recordedOptions(run.kept, options);
         for (const Threshold& threshold : thresholds) {
-            if (!recorded.seeks(threshold.kind)) {
+            if (!recorded.measures(threshold.kind)) {
                 recorded.goals.push_back(threshold.kind);
             }
         }

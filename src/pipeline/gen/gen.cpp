@@ -82,7 +82,7 @@ void requireSomethingToTest(const Options& options, const std::vector<UnitRun>& 
 
 void requireSoundOptions(const Options& options, const store::Folder& folder) {
     for (const Threshold& threshold : thresholdsOf(options.gates)) {
-        if (threshold.kind != GoalKind::Function && !options.seeks(threshold.kind)) {
+        if (!options.measures(threshold.kind)) {
             throw InputError({"--fail-under"},
                              fmt::format("{} is not among the goals", nameOf(threshold.kind)),
                              "add it to --goals");

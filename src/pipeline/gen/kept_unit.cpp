@@ -91,7 +91,7 @@ emit::SuiteUnit suiteOf(const store::KeptUnit& kept, const store::Folder& folder
 }
 
 std::optional<GoalKind> goalKindNamed(std::string_view name) {
-    for (std::uint8_t kind = 0; kind <= static_cast<std::uint8_t>(GoalKind::Mutation); ++kind) {
+    for (std::uint8_t kind = 0; kind <= static_cast<std::uint8_t>(GoalKind::Statement); ++kind) {
         if (nameOf(GoalKind{kind}) == name) {
             return GoalKind{kind};
         }

@@ -34,6 +34,12 @@ struct SuiteCommands {
     std::string run;
 };
 
+/// One of several runs that share a project's units. They count from 1.
+struct Shard {
+    std::uint32_t index = 0; ///< Zero in a run that takes all units.
+    std::uint32_t count = 0;
+};
+
 struct Options {
     ProjectOptions project;
     std::string out = "jackdaw-tests";
@@ -43,6 +49,8 @@ struct Options {
     bool acceptsAll = false;
     std::vector<std::string> accepted; ///< Tests whose new results are right.
     std::vector<std::string> functions;
+    std::string revision; ///< When set, only functions that have changed since are tested.
+    Shard shard;
     std::vector<GoalKind> goals = {GoalKind::Branch, GoalKind::Mcdc, GoalKind::Mutation};
     McdcFlavour flavour = McdcFlavour::UniqueCause;
     search::Algorithm algorithm = search::Algorithm::Auto;
@@ -54,6 +62,9 @@ struct Options {
     std::function<void(const Progress&)> onProgress; ///< May be called from several threads.
 
     [[nodiscard]] bool seeks(GoalKind kind) const { return std::ranges::count(goals, kind) != 0; }
+    [[nodiscard]] bool measures(GoalKind kind) const {
+        return kind == GoalKind::Function || kind == GoalKind::Statement || seeks(kind);
+    }
 };
 
 } // namespace jackdaw::gen

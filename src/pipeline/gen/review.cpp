@@ -159,6 +159,7 @@ private:
             if (held != review_.tests.end()) {
                 held->failure = result.failure;
                 held->features = result.edges;
+                held->marks = result.marks;
                 if (const std::optional<Input>& input = held->input;
                     input && held->failure.empty() &&
                     held->kept.code == codeHashOf(unit_, *input)) {
@@ -175,6 +176,7 @@ private:
                                                        .authorship = Authorship::User});
             test.failure = result.failure;
             test.features = result.edges;
+            test.marks = result.marks;
         }
     }
 
@@ -208,6 +210,7 @@ HeldTest holdTest(const Unit& unit, const TestCase& test, std::string_view text)
                    .code = codeHashOf(unit, test.input)},
                   test.input,
                   test.features};
+    held.marks = test.marks;
     for (const Feature feature : test.features) {
         if (feature >= unit.program.edgeCount()) {
             held.kept.kills.push_back(

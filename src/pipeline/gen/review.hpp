@@ -15,6 +15,7 @@ struct HeldTest {
     std::vector<Feature> features;
     std::string failure;    ///< Why it no longer passes.
     std::uint32_t line = 0; ///< Known only in a file that the user edited.
+    std::vector<std::uint32_t> marks;
 
     [[nodiscard]] std::string text() const;
 };

@@ -58,7 +58,7 @@ void rememberReview(const Review& review, const store::KeptUnit& kept, const Uni
     for (const TestReport& test : report.tests) {
         std::vector<Feature> edges = test.features;
         std::erase_if(edges, [&](Feature any) { return any >= report.program.edgeCount(); });
-        record.measurement.tests.push_back({test.name, test.failure, std::move(edges)});
+        record.measurement.tests.push_back({test.name, test.failure, std::move(edges), test.marks});
     }
     try {
         writeFile(recollectionFile(kept, folder),

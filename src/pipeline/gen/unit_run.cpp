@@ -75,6 +75,7 @@ public:
         record(generated, outcome);
         run_.kept.seals =
             applyStatements(unit_, options_.settings, run_.kept.seals, outcome.report);
+        addStatementGoals(outcome.report);
         return outcome;
     }
 
@@ -173,6 +174,7 @@ private:
                              "test_" + run_.kept.stem + ".c", test.line, test.text(),
                              test.input && setsPrivateState(unit_.program, *test.input),
                              test.features, test.failure});
+            tests.back().marks = test.marks;
         }
         return tests;
     }

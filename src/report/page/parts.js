@@ -1,7 +1,9 @@
 // The results, and the pieces that several views share. Users' text only ever becomes text nodes.
 
 const results = JSON.parse(document.getElementById("results").textContent);
-const kindNames = { branch: "Branches", mcdc: "MC/DC", path: "Paths", mutation: "Mutants" };
+const kindNames = {
+    statement: "Statements", branch: "Branches", mcdc: "MC/DC", path: "Paths", mutation: "Mutants",
+};
 const signs = { covered: "✓", open: "✗", infeasible: "∅", justified: "≈" };
 const statusNames = {
     covered: "covered", open: "not covered", infeasible: "proven infeasible", justified: "justified",
@@ -11,6 +13,7 @@ const mutantStatusNames = {
 };
 
 const isMutant = (goal) => goal.kind === "mutation";
+const isStatement = (goal) => goal.kind === "statement";
 const isOpen = (goal) => goal.status === "open";
 const isCovered = (goal) => goal.status === "covered";
 const ofKind = (goals, kind) => goals.filter((goal) => goal.kind === kind);

@@ -26,7 +26,7 @@ function chip(goals, kind) {
 function sourceLine(unit, line, classes, goals, defects) {
     const text = unit.lines[line - 1];
     markGoals(text, classes, goals);
-    const isGap = goals.some(isOpen) || defects.length > 0;
+    const isGap = goals.some((goal) => isOpen(goal) && !isStatement(goal)) || defects.length > 0;
     const cells = [
         h("span.number", defects.length > 0 && h("span.chip.defect", { title: "Finding" }, "!"), line),
         kindsOf([unit]).map((kind) => chip(ofKind(goals, kind), kind)),
@@ -88,7 +88,8 @@ function linePanel(unit, line) {
         findingsAt(unit.defects, line).map((finding) => findingCard(unit, finding)),
         section("Calls", ofKind(goals, "function")),
         decisions.map((index) => [h("h3", "MC/DC"), truthTable(unit, index)]),
-        ["branch", "path", "mutation"].map((kind) => section(kindNames[kind], ofKind(goals, kind)))];
+        ["statement", "branch", "path", "mutation"]
+            .map((kind) => section(kindNames[kind], ofKind(goals, kind)))];
 }
 
 function chooseLine(unit, line) {

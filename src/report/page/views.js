@@ -2,7 +2,8 @@
 
 const allOf = (units, field) => units.flatMap((unit) => unit[field]);
 const gapsOf = (unit) =>
-    unit.goals.filter((goal) => !isCovered(goal) && !isMutant(goal)).sort((a, b) => a.line - b.line);
+    unit.goals.filter((goal) => !isCovered(goal) && !isMutant(goal) && !isStatement(goal))
+        .sort((a, b) => a.line - b.line);
 const survivorsOf = (unit) => unit.goals.filter((goal) => !isCovered(goal) && isMutant(goal));
 
 function tiles(units) {
