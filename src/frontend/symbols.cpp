@@ -164,6 +164,10 @@ std::uint32_t Symbols::add(const VarDecl& any) {
                     .isConst = type.isConstant(context) || isLibrary || type->isIncompleteType(),
                     .isLocal =
                         variable.isStaticLocal() || variable.getTLSKind() != VarDecl::TLS_None};
+    const QualType element = context.getBaseElementType(type);
+    const RecordDecl* record = element->getAsRecordDecl();
+    result.hasVolatilePart =
+        element.isVolatileQualified() || (record != nullptr && record->hasVolatileMember());
     if (type->isIncompleteType() && !isLibrary) {
         result.definition = fmt::format("__asm__(\".comm {},{},32\");", result.name, assumedLength);
     } else if (!isDefined && !isLibrary) {

@@ -91,6 +91,7 @@ struct Variable {
     bool isConst = false;
     bool isLocal = false;   ///< Inside a function, where no test can name it.
     std::string definition; ///< What a test must add, when nothing real defines it.
+    bool hasVolatilePart = false;
 
     [[nodiscard]] bool isInput() const { return !isConst && !isLocal; }
 };
