@@ -15,6 +15,7 @@ namespace jackdaw::emit {
 struct SuiteSource {
     std::filesystem::path path;
     HostBuild build;
+    std::vector<SourcePart> parts; ///< With any, `path` is only a name for them all.
 };
 
 /// All that the Makefile must know of one test program.

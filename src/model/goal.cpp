@@ -74,7 +74,8 @@ std::vector<std::vector<Feature>> independencePairs(const Decision& decision, st
 } // namespace
 
 std::string_view nameOf(GoalKind kind) {
-    constexpr std::array names = {"function", "branch", "mcdc", "path", "mutation", "statement"};
+    constexpr std::array names = {"function", "branch",    "mcdc", "path",
+                                  "mutation", "statement", "call"};
     return names[static_cast<std::size_t>(kind)];
 }
 

@@ -13,7 +13,7 @@
 namespace jackdaw {
 
 /// Statements are only measured, and never sought: the other goals lead to them.
-enum class GoalKind : std::uint8_t { Function, Branch, Mcdc, Path, Mutation, Statement };
+enum class GoalKind : std::uint8_t { Function, Branch, Mcdc, Path, Mutation, Statement, Call };
 
 /// Such as "mcdc", as the command line and the reports spell it.
 [[nodiscard]] std::string_view nameOf(GoalKind kind);
@@ -24,7 +24,7 @@ struct Goal {
     std::uint64_t id = 0; ///< Independent of line numbers.
     std::uint32_t function = 0;
     std::uint32_t line = 0;
-    std::uint32_t subject = none; ///< Its condition, its mutant or its statement's mark.
+    std::uint32_t subject = none; ///< Its condition, mutant, statement's mark or crossing.
     std::uint32_t outcome = 0;    ///< Of a branch; for MC/DC, the decision.
     std::string text;             ///< Such as "`speed > limit` is true".
     /// The goal is met by any one of these, when the suite shows all of its features.

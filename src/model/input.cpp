@@ -31,13 +31,13 @@ void dropOverriddenCells(std::vector<Cell>& cells) {
     cells = std::move(kept);
 }
 
-bool hasEffect(const Program& program, const Object& object, bool hasCells) {
+bool hasEffect(const Program& program, const Input& input, const Object& object, bool hasCells) {
     switch (object.role) {
     case Role::Arguments:
     case Role::Memory:
         return false; // Unless something refers to it.
     case Role::Results:
-        return hasCells || !program.functions[object.key].isStub();
+        return hasCells || diverts(program, input, object);
     case Role::Writes:
         return object.count > 0;
     default:
@@ -52,7 +52,7 @@ std::vector<bool> liveObjects(const Program& program, const Input& input) {
     }
     std::vector<bool> live(input.objects.size());
     for (std::size_t i = 0; i < live.size(); ++i) {
-        live[i] = hasEffect(program, input.objects[i], hasCells[i]);
+        live[i] = hasEffect(program, input, input.objects[i], hasCells[i]);
     }
     for (const Call& call : input.calls) {
         live[call.arguments] = true;
@@ -212,10 +212,14 @@ bool setsPrivateState(const Program& program, const Input& input) {
            });
 }
 
+bool diverts(const Program& program, const Input& input, const Object& object) {
+    return object.role == Role::Results && !program.functions[object.key].isStub() &&
+           program.functions[object.key].step <= input.step;
+}
+
 bool divertsFunctions(const Program& program, const Input& input) {
     return std::ranges::any_of(input.objects, [&](const Object& object) {
-        return object.role == Role::Results && !program.functions[object.key].isStub() &&
-               !program.functions[object.key].isAlwaysDiverted;
+        return diverts(program, input, object) && !program.functions[object.key].isAlwaysDiverted;
     });
 }
 
@@ -224,7 +228,7 @@ std::uint32_t readingCost(const Program& program, const Input& input) {
     for (const Object& object : input.objects) {
         const bool isRecord = object.role == Role::Memory && program.types[object.type].isRecord();
         cost += (isRecord ? 12 : 8) + std::bit_width(object.count) +
-                (object.role == Role::Results && !program.functions[object.key].isStub() ? 24 : 0);
+                (diverts(program, input, object) ? 24 : 0);
     }
     for (const Cell& cell : input.cells) {
         cost += program.types[input.objects[cell.object].type].isByte() ? 1 : 3;

@@ -95,6 +95,7 @@ struct Input {
     std::vector<Call> calls;
     std::uint32_t failedAllocation = 0; ///< Counted from 1; zero when all succeed.
     std::uint32_t rounds = 1;           ///< Of an endless loop, before the test leaves it.
+    std::uint32_t step = 0;             ///< Of integration: later functions are stubs.
 
     [[nodiscard]] std::uint32_t target() const { return calls.back().function; }
 
@@ -141,7 +142,9 @@ enum class Liberty : std::uint8_t {
 /// Whether an input sets state that a caller of the public functions could not set.
 [[nodiscard]] bool setsPrivateState(const Program& program, const Input& input);
 
-/// Whether an input puts a stub in place of a function that could run for real.
+/// Whether an input, or one of its objects, puts a stub in place of a function that could run for
+/// real.
+[[nodiscard]] bool diverts(const Program& program, const Input& input, const Object& object);
 [[nodiscard]] bool divertsFunctions(const Program& program, const Input& input);
 
 /// Roughly how much a reader must take in, for choosing between inputs.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/condition.hpp"
+#include "model/integration.hpp"
 #include "model/types.hpp"
 
 namespace jackdaw {
@@ -78,6 +79,8 @@ struct Function {
     Signature signature;
     Uses uses;
     Rules rules;
+    std::uint32_t step = 0;           ///< Of integration, from which on it is real.
+    std::uint32_t replacement = none; ///< It is weak, and this other definition runs instead.
 
     [[nodiscard]] bool isTarget() const { return origin == Origin::Unit && skipped.empty(); }
     [[nodiscard]] bool isStub() const { return origin >= Origin::Stub; }
@@ -160,7 +163,9 @@ struct Program {
     std::vector<std::uint32_t> conditionOfEdge;
     std::vector<std::uint32_t> siteOfMutant; ///< Empty in a build without mutants.
     std::vector<Statement> statements;
+    Integration integration;
 
+    [[nodiscard]] bool hasSteps() const { return !integration.steps.empty(); }
     [[nodiscard]] std::uint32_t markCount() const {
         return statements.empty() ? 0 : statements.back().mark + 1;
     }

@@ -66,14 +66,18 @@ struct Check {
         Wrote,      ///< The next event is a write of the one value to `access`.
         EventsLeft, ///< `index` events remain unchecked.
         Allocated,  ///< `index` heap blocks are in use.
+        Returned,   ///< The next event is the return of `index`, with the one value.
     };
     Kind kind = Kind::Equal;
     std::uint32_t index = 0;
     Access access;
     std::vector<Value> values;
-    bool isOptional = false; ///< True, but worth a line only if it kills a mutant.
+    bool isOptional = false;       ///< True, but worth a line only if it kills a mutant.
+    std::uint32_t crossing = none; ///< The one that it is about, in an integration test.
 
-    [[nodiscard]] bool isEvent() const { return kind == Kind::Called || kind == Kind::Wrote; }
+    [[nodiscard]] bool isEvent() const {
+        return kind == Kind::Called || kind == Kind::Wrote || kind == Kind::Returned;
+    }
     [[nodiscard]] bool statesTheSameAs(const Check& other) const {
         return kind == other.kind && index == other.index && access == other.access &&
                values == other.values;

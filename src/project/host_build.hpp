@@ -23,6 +23,14 @@ struct HostBuild {
     std::vector<std::string> targetCompiler;
 };
 
+/// One of several files that are compiled as one, with the lines that keep it apart from the rest.
+struct SourcePart {
+    std::filesystem::path path;
+    std::string before;
+    std::string after;
+    std::vector<std::filesystem::path> readOnce; ///< Headers of its own that have no guard.
+};
+
 /// Throws InputError when this machine cannot stand in for the file's target.
 [[nodiscard]] HostBuild hostBuildOf(const SourceFile& source);
 

@@ -68,6 +68,7 @@ struct Settings {
     std::vector<Excuse> justifications;
     std::vector<Excuse> waivers;
     std::vector<RegisterSettings> registers;
+    std::vector<double> weights; ///< Of criticality: none, or four.
 
     [[nodiscard]] Place placeOf(const Setting& setting) const;
 

@@ -49,6 +49,7 @@ struct Task {
     std::vector<Input> kept;              ///< Of tests that exist, whose paths come first.
     bool seeksFaults = false;             ///< A search goes on when nothing is wanted.
     std::vector<CallSite> callSites;
+    std::uint32_t step = 0; ///< Of integration, for the inputs that a search makes up.
 };
 
 /// When a search first showed a wanted feature.

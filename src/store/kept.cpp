@@ -14,13 +14,14 @@ namespace jackdaw::store {
 #define JACKDAW_KEYS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
 JACKDAW_KEYS(KeptObject, role, name, type, count, heap, parameter, call, values)
 JACKDAW_KEYS(KeptCall, function, arguments, repeats, pinned)
-JACKDAW_KEYS(KeptInput, objects, calls, failure, rounds)
+JACKDAW_KEYS(KeptInput, objects, calls, failure, rounds, step)
 JACKDAW_KEYS(KeptTest, name, text, input, rules, kills, code)
 JACKDAW_KEYS(KeptFinding, kind, function, line, ensure, precondition, input, caller)
 JACKDAW_KEYS(OpenGoal, id, kind, function, code, effort, infeasible, note, test, path)
 JACKDAW_KEYS(KeptSource, path, compiler, flags, target, dropped)
+JACKDAW_KEYS(KeptPlan, sources, roots, weights, order)
 JACKDAW_KEYS(KeptUnit, stem, source, linked, registers, goals, link, masking, fewest, tests,
-             findings, open, seals)
+             findings, open, seals, plan)
 JACKDAW_KEYS(WrittenFile, hash, unit)
 JACKDAW_KEYS(KeptShard, index, count, stems, basis)
 JACKDAW_KEYS(Kept, format, settings, units, files, shards)

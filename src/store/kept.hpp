@@ -56,6 +56,14 @@ struct KeptSource {
     std::vector<std::string> dropped;
 };
 
+/// What the integration tests were planned from. Empty for any other unit.
+struct KeptPlan {
+    std::vector<KeptSource> sources;
+    std::vector<std::string> roots;
+    std::vector<double> weights;
+    std::vector<std::string> order; ///< The function of each step.
+};
+
 struct KeptUnit {
     std::string stem;
     KeptSource source;
@@ -70,6 +78,7 @@ struct KeptUnit {
     std::vector<OpenGoal> open;
     /// For each justification, waiver and review: a hash of what it was about when first seen.
     std::map<std::string, std::string> seals;
+    KeptPlan plan;
 };
 
 struct WrittenFile {

@@ -220,6 +220,9 @@ Object objectOf(const Program& program, const KeptObject& kept, std::size_t obje
 
 KeptInput keptInputOf(const Program& program, const Input& input) {
     KeptInput kept{.failure = input.failedAllocation, .rounds = input.rounds};
+    if (input.step != 0) {
+        kept.step = program.functions[program.integration.step(input.step).function].name;
+    }
     for (const Object& object : input.objects) {
         const Role role = object.role;
         const bool hasOwnType = role != Role::Arguments && role != Role::Global &&
@@ -250,6 +253,10 @@ std::optional<Input> inputOf(const Program& program, const KeptInput& kept) {
     try {
         mustFit(!kept.calls.empty() && kept.calls.size() <= maxCalls &&
                 kept.objects.size() <= maxObjects);
+        if (program.hasSteps()) {
+            input.step = program.functions[indexByName(program.functions, kept.step)].step;
+            mustFit(input.step != 0);
+        }
         for (const KeptObject& from : kept.objects) {
             const auto index = static_cast<std::uint16_t>(input.objects.size());
             const Object& object =

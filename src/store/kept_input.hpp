@@ -34,6 +34,7 @@ struct KeptInput {
     std::vector<KeptCall> calls;
     std::uint32_t failure = 0; ///< The allocation that fails.
     std::uint32_t rounds = 1;
+    std::string step; ///< The function that is integrated last.
 };
 
 [[nodiscard]] KeptInput keptInputOf(const Program& program, const Input& input);

@@ -51,6 +51,8 @@ struct Options {
     std::vector<std::string> functions;
     std::string revision; ///< When set, only functions that have changed since are tested.
     Shard shard;
+    bool integrates = false;        ///< Tests the steps of integration, and not units.
+    std::vector<std::string> roots; ///< Where those tests enter.
     std::vector<GoalKind> goals = {GoalKind::Branch, GoalKind::Mcdc, GoalKind::Mutation};
     McdcFlavour flavour = McdcFlavour::UniqueCause;
     search::Algorithm algorithm = search::Algorithm::Auto;

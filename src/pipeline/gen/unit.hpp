@@ -10,6 +10,14 @@
 
 namespace jackdaw::gen {
 
+/// What a project's integration tests are planned from.
+struct PlanBasis {
+    std::vector<SourceFile> sources; ///< Empty for a unit.
+    std::vector<std::string> roots;
+    std::vector<double> weights;
+    std::vector<std::string> order; ///< The function of each step, once there is a plan.
+};
+
 /// A parsed unit, and what is wanted of it.
 struct Unit {
     SourceFile source;
@@ -25,6 +33,9 @@ struct Unit {
     std::vector<Goal> goals;
     std::vector<std::uint64_t> ruleHashes; ///< For each function; zero when no rule touches it.
     std::vector<CallSite> callSites;       ///< Only `gen` looks for them.
+    PlanBasis plan;
+    std::vector<std::string> leftOut; ///< Why each file that the plan lacks is so.
+    std::vector<std::string> notes;
 
     [[nodiscard]] std::size_t featureCount() const { return program.edgeCount() + mutants.size(); }
 };
