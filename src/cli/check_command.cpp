@@ -4,6 +4,7 @@
 #include "cli/gate_options.hpp"
 #include "cli/project_options.hpp"
 #include "pipeline/gen/check.hpp"
+#include "pipeline/gen/merging.hpp"
 #include "pipeline/init.hpp"
 
 namespace jackdaw {
@@ -19,6 +20,27 @@ void addCheckCommand(CommandLine& line) {
     addJobsOption(command, options->jobs);
     command.footer("Example:\n  jackdaw check --fail-under branch=100 --fail-on-findings");
     command.callback([&line, options] { line.status = gen::runCheck(*options); });
+}
+
+void addReportCommand(CommandLine& line) {
+    const auto options = std::make_shared<gen::Options>();
+    const auto parts = std::make_shared<std::vector<std::string>>();
+    CLI::App& command = *line.app.add_subcommand(
+        "report", "Merge the suites of several shards or runs, and write the reports");
+    command.add_option("parts", *parts, "The folders that gen wrote")->type_name("OUT")->required();
+    const CLI::Option* out = command.add_option("-o,--out", options->out,
+        "The folder for the whole; by default the only part, or else jackdaw-tests");
+    command.add_flag("--accept", options->acceptsAll, "Let the parts' tests replace those that the folder has");
+    addGateOptions(command, options->gates);
+    addJobsOption(command, options->jobs);
+    command.footer("Example:\n  parallel jackdaw gen -p build -j 1 --shard {}/4 -o part{} ::: 1 2 3 4\n"
+                   "  jackdaw report part1 part2 part3 part4");
+    command.callback([&line, options, parts, out] {
+        if (out->empty() && parts->size() == 1) {
+            options->out = parts->front();
+        }
+        line.status = gen::runReport(*parts, *options);
+    });
 }
 
 void addInitCommand(CommandLine& line) {

@@ -23,7 +23,8 @@ ExitStatus runCommandLine(int argc, char** argv) {
     CommandLine line{app, {std::min(dashes + 1, end), end}};
     addGenCommand(line);
     addCheckCommand(line);
-    addInitCommand(line);
+    addReportCommand(line);
+addInitCommand(line);
     addMineCommand(line);
     addUsageCommand(line);
     addOrderCommand(line);

@@ -18,6 +18,7 @@ struct CommandLine {
 
 void addGenCommand(CommandLine& line);
 void addCheckCommand(CommandLine& line);
+void addReportCommand(CommandLine& line);
 void addInitCommand(CommandLine& line);
 void addMineCommand(CommandLine& line);
 void addUsageCommand(CommandLine& line);

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <cstdio>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -42,6 +43,21 @@ void addAlgorithmOption(CLI::App& command, search::Algorithm& algorithm) {
             "The search algorithm; all but auto are published ones, for comparison")
         ->check(CLI::IsMember(algorithms))
         ->default_str("auto");
+}
+
+void addShardOption(CLI::App& command, gen::Shard& shard) {
+    command
+        .add_option_function<std::string>(
+            "--shard",
+            [&shard](const std::string& text) {
+                char rest = 0;
+                if (std::sscanf(text.c_str(), "%5u/%5u%c", &shard.index, &shard.count, &rest) != 2 ||
+                    text.find('-') != std::string::npos || shard.index == 0 || shard.index > shard.count) {
+                    throw CLI::ValidationError("--shard " + text, "write I/N, with I from 1 to N, as in 2/4");
+                }
+            },
+            "Take the Ith of N shares of the units; jackdaw report merges them")
+        ->type_name("I/N");
 }
 
 } // namespace
@@ -96,6 +112,9 @@ void addGenCommand(CommandLine& line) {
         ->type_name("TEST")
         ->delimiter(',')
         ->allow_extra_args(false);
+    command.add_option("--diff", options.revision, "Test only the functions changed since this git revision")
+        ->type_name("REV");
+    addShardOption(command, options.shard);
     addGateOptions(command, options.gates);
     addJobsOption(command, options.jobs);
     command.footer("Examples:\n  jackdaw gen pid.c\n  jackdaw gen pid.c -- -Iinclude -DBOARD=2\n  "

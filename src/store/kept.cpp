@@ -23,7 +23,7 @@ JACKDAW_KEYS(KeptPlan, sources, roots, weights, order)
 JACKDAW_KEYS(KeptUnit, stem, source, linked, registers, goals, link, masking, fewest, tests,
              findings, open, seals, plan)
 JACKDAW_KEYS(WrittenFile, hash, unit)
-JACKDAW_KEYS(KeptShard, index, count, stems, basis)
+JACKDAW_KEYS(KeptShard, index, count, stems, basis, failures)
 JACKDAW_KEYS(Kept, format, settings, units, files, shards)
 #undef JACKDAW_KEYS
 // NOLINTEND
@@ -35,7 +35,7 @@ using nlohmann::json;
 /// Lays the file out for line-based diffs: a line for each line of a test, and one for its input.
 void layOut(const json& value, const std::string& key, std::size_t depth, std::string& text) {
     const bool isFlat = std::ranges::all_of(value, &json::is_primitive);
-    if (value.empty() || key == "input" || (isFlat && key != "text" && key != "seals")) {
+    if (value.empty() || key == "input" || (isFlat && key != "text" && key != "seals" && key != "basis")) {
         text += value.dump(-1, ' ', false, json::error_handler_t::replace);
         return;
     }

@@ -92,6 +92,7 @@ struct KeptShard {
     std::uint32_t count = 0;
     std::vector<std::string> stems;
     std::map<std::string, std::string> basis; ///< The sources and settings that all shards share.
+    std::map<std::string, std::string> failures; ///< Why a file was not tested.
 };
 
 struct Kept {

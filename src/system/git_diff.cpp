@@ -1,5 +1,6 @@
 #include "system/git_diff.hpp"
 
+#include <algorithm>
 #include <cstdio>
 
 #include <fmt/format.h>
@@ -11,7 +12,7 @@
 
 namespace jackdaw {
 
-std::set<unsigned> linesChangedSince(const fs::path& file, const std::string& revision) {
+std::set<unsigned> linesChangedSince(const fs::path& file, const std::string& revision, Deletions deletions) {
     const std::string name = file.filename().string();
     const auto git = [&](std::vector<std::string> words) {
         words.insert(words.begin(), {"git", "--literal-pathspecs"});
@@ -44,10 +45,8 @@ std::set<unsigned> linesChangedSince(const fs::path& file, const std::string& re
         unsigned first = 0;
         unsigned count = 1;
         if (std::sscanf(std::string(line).c_str(), "@@ -%*s +%u,%u", &first, &count) > 0) {
-            add(first, count);
-        }
-    }
-    return lines;
+            add(first, deletions == Deletions::Ignore ? count : std::max(count, 1U)); } }
+ return lines;
 }
 
 } // namespace jackdaw

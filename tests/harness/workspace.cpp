@@ -6,6 +6,8 @@ fs::path repositoryPath(const fs::path& relative) {
     return fs::path(JACKDAW_SOURCE_DIR) / relative;
 }
 
+std::string programPath() { return JACKDAW_PROGRAM; }
+
 void Workspace::write(const fs::path& name, std::string_view text) const {
     writeFile(path() / name, text);
 }
@@ -26,7 +28,7 @@ CommandResult Workspace::run(std::vector<std::string> words) const {
 }
 
 CommandResult Workspace::jackdaw(std::vector<std::string> arguments) const {
-    arguments.insert(arguments.begin(), JACKDAW_PROGRAM);
+    arguments.insert(arguments.begin(), programPath());
     return run(std::move(arguments));
 }
 

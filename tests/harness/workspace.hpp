@@ -12,6 +12,9 @@ namespace jackdaw {
 /// A file or folder of this repository.
 [[nodiscard]] fs::path repositoryPath(const fs::path& relative);
 
+/// The jackdaw under test.
+[[nodiscard]] std::string programPath();
+
 /// An empty folder in which a test acts as a user would. Its cache is its own.
 class Workspace {
 public:

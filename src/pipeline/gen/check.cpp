@@ -6,16 +6,12 @@
 #include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/kept_unit.hpp"
 #include "system/interrupt.hpp"
-#include "system/parallel.hpp"
 
 namespace jackdaw::gen {
 namespace {
 
-void checkUnit(UnitRun& run, const Options& options, const store::Folder& folder, unsigned jobs) {
-    if (!run.unit) {
-        return;
-    }
-    const Unit& unit = *run.unit;
+void checkUnit(UnitRun& run, const Unit& unit, const Options& options, const store::Folder& folder, unsigned jobs) {
+    
     run.review = reviewUnit(unit, run.kept, folder, jobs, false);
     if (std::ranges::any_of(run.review.tests,
                             [&](const HeldTest& test) { return hasNewRules(unit, test); })) {
@@ -50,24 +46,14 @@ ExitStatus runCheck(Options options) {
     }
     options.settings = findSettings(folder, true);
     const auto optionsOf = [&](const UnitRun& run) {
-        Options recorded = recordedOptions(run.kept, options);
-        for (const Threshold& threshold : thresholds) {
-            if (!recorded.measures(threshold.kind)) {
-                recorded.goals.push_back(threshold.kind);
-            }
-        }
-        return recorded;
+        return recordedOptions(run.kept, options, thresholds);
     };
     std::vector<UnitRun> runs;
     for (const store::KeptUnit& kept : folder.kept().units) {
         runs.push_back({sourceOf(kept.source, folder), kept});
     }
     loadUnits(runs, withKeptSources({}, folder), options, optionsOf);
-    const auto jobsForEach = std::max(1U, options.jobs / static_cast<unsigned>(runs.size()));
-    forEachInParallel(runs.size(), options.jobs, [&](std::size_t index, unsigned /*lane*/) {
-        UnitRun& run = runs[index];
-        run.attempt([&] { checkUnit(run, optionsOf(run), folder, jobsForEach); });
-    });
+    forEachUnit(runs, options.jobs, [&](UnitRun& run, const Unit& unit, unsigned jobs) { checkUnit(run, unit, optionsOf(run), folder, jobs); });
     std::size_t tests = 0;
     std::size_t passed = 0;
     for (const UnitRun& run : runs) {

@@ -6,6 +6,7 @@
 #include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/own_tests.hpp"
 #include "pipeline/gen/report_files.hpp"
+#include "pipeline/gen/shards.hpp"
 #include "report/terminal.hpp"
 #include "support/text.hpp"
 #include "system/parallel.hpp"
@@ -96,10 +97,25 @@ void loadUnits(std::vector<UnitRun>& runs, const std::vector<SourceFile>& source
         run.attempt(
             [&] { run.unit = loadUnit(run.source, run.kept.stem, optionsOf(run), linker); });
     });
-    if (std::ranges::all_of(runs, [](const UnitRun& run) { return run.error != nullptr; })) {
-        std::rethrow_exception(runs.at(0).error);
-    }
+    rethrowIfAllFailed(runs);
     requireKnownFunctions(runs, sources, options);
+}
+
+void forEachUnit(std::vector<UnitRun>& runs, unsigned jobs,
+                 const std::function<void(UnitRun&, const Unit&, unsigned jobs)>& stage) {
+    const std::vector<std::size_t> order = largestFirst(runs);
+    const auto share = static_cast<unsigned>(std::max<std::size_t>(1, jobs / std::max<std::size_t>(1, runs.size())));
+    forEachInParallel(runs.size(), jobs, [&](std::size_t index, unsigned /*lane*/) {
+        if (UnitRun& run = runs[order[index]]; run.unit) {
+            const Unit& unit = *run.unit;
+            run.attempt([&] { stage(run, unit, share); });
+        }
+    });
+}
+
+void printNextSteps(const Options& options) {
+    fmt::print("Read the report in: {}\n", (fs::path(options.out) / "report.html").string());
+    fmt::print("Run the tests with: make -C {} test\n", options.out);
 }
 
 Settings findSettings(const store::Folder& folder, bool prefersRecorded) {

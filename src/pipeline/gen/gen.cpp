@@ -6,11 +6,12 @@
 #include "pipeline/gen/conclusion.hpp"
 #include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/kept_unit.hpp"
-#include "pipeline/gen/review_cache.hpp"
+#include "pipeline/gen/saving.hpp"
+#include "pipeline/gen/shards.hpp"
+#include "pipeline/gen/changed_functions.hpp"
 #include "suite/describe.hpp"
 #include "support/text.hpp"
 #include "system/interrupt.hpp"
-#include "system/parallel.hpp"
 
 namespace jackdaw::gen {
 namespace {
@@ -160,48 +161,29 @@ bool mustAsk(const std::vector<UnitRun>& runs, const std::string& orphans, const
     return !text.empty();
 }
 
-void save(const std::vector<UnitRun>& runs, const std::vector<store::KeptUnit>& removed,
-          const Options& options, store::Folder& folder) {
-    std::map<std::string, store::KeptUnit> units;
-    std::map<std::string, emit::SuiteUnit> suites;
-    std::map<std::string, store::NewFile> files;
-    std::set<std::string> renewed;
-    std::ranges::transform(removed, std::inserter(renewed, renewed.end()), &store::KeptUnit::stem);
-    for (const UnitRun& run : runs) {
-        if (run.outcome) {
-            const std::string& stem = run.kept.stem;
-            renewed.insert(stem);
-            units[stem] = run.kept;
-            suites[stem] = run.outcome->suite;
-            for (const auto& [name, text] : run.outcome->files) {
-                // Other units may need the support for Unity after this one has gone.
-                files[name] = {text, name.starts_with("unity/support/") ? "*" : stem};
-            }
+/// Parses the units, and leaves those that have something to test.
+void loadChosen(std::vector<UnitRun>& runs, const std::vector<SourceFile>& sources, const Options& options) {
+    std::optional<ChangedCode> changed;
+    if (!options.revision.empty()) {
+        changed.emplace(runs, options.revision);
+    }
+    loadUnits(runs, sources, options, [&](const UnitRun& /*run*/) { return options; });
+    const bool isPart = changed || options.shard.index != 0;
+    if (!isPart) {
+        requireSomethingToTest(options, runs);
+    }
+    for (UnitRun& run : runs) {
+        if (changed && run.unit) {
+            changed->narrow(*run.unit);
         }
     }
-    for (const store::KeptUnit& unit : folder.kept().units) {
-        if (!renewed.contains(unit.stem)) {
-            units[unit.stem] = unit;
-            suites[unit.stem] = suiteOf(unit, folder);
-        }
-    }
-    store::Kept next;
-    next.settings = options.settings.path.lexically_relative(folder.path());
-    std::vector<emit::SuiteUnit> all;
-    for (auto& [stem, unit] : units) {
-        next.units.push_back(std::move(unit));
-        all.push_back(suites[stem]);
-    }
-    for (const auto& [name, text] : emit::commonFiles(folder.path(), all)) {
-        files[name] = {text};
-    }
-    folder.update(std::move(next), files, renewed);
-    for (const UnitRun& run : runs) {
-        if (run.outcome && !run.review.isEdited &&
-            std::ranges::all_of(run.outcome->report.tests, &std::string::empty,
-                                &TestReport::failure)) {
-            rememberReview(run.review, run.kept, run.outcome->report, folder);
-        }
+    std::erase_if(runs, [&](const UnitRun& run) {
+        return run.unit && run.unit->goals.empty() &&
+               (run.kept.tests.empty() || !options.functions.empty() || changed);
+    });
+    if (isPart && runs.empty()) {
+        fmt::print("{}.\n", changed ? "No function has changed since " + options.revision
+                                    : "This shard has no function to test");
     }
 }
 
@@ -225,49 +207,37 @@ ExitStatus runGen(Options options) {
     requireSoundOptions(options, folder);
     std::vector<UnitRun> runs = runsOf(project.units, folder);
     const std::vector<store::KeptUnit> orphans = orphansOf(runs, folder);
-    loadUnits(runs, withKeptSources(project.sources, folder), options,
-              [&](const UnitRun& /*run*/) { return options; });
-    requireSomethingToTest(options, runs);
-    std::erase_if(runs, [&](const UnitRun& run) {
-        return run.unit && run.unit->goals.empty() &&
-               (run.kept.tests.empty() || !options.functions.empty());
-    });
+    const std::vector<store::KeptShard> earlierShards = folder.kept().shards;
+    const store::KeptShard shard = options.shard.index != 0 ? takeShard(runs, options) : store::KeptShard{};
+    loadChosen(runs, withKeptSources(project.sources, folder), options);
 
-    const auto jobs = static_cast<unsigned>(
-        std::max<std::size_t>(1, options.jobs / std::max<std::size_t>(1, runs.size())));
-    const auto forEachUnit = [&](const std::function<void(UnitRun&, const Unit&)>& stage) {
-        forEachInParallel(runs.size(), options.jobs, [&](std::size_t index, unsigned /*lane*/) {
-            if (UnitRun& run = runs[index]; run.unit) {
-                const Unit& unit = *run.unit;
-                run.attempt([&] { stage(run, unit); });
-            }
-        });
-    };
-    forEachUnit([&](UnitRun& run, const Unit& unit) {
+    forEachUnit(runs, options.jobs, [&](UnitRun& run, const Unit& unit, unsigned jobs) {
         run.review = reviewUnit(unit, run.kept, folder, jobs, true);
     });
     if (mustAsk(runs, describeOrphans(orphans, options, folder), options, folder)) {
         return ExitStatus::GateMissed;
     }
     std::vector<std::string> changes(runs.size());
-    forEachUnit([&](UnitRun& run, const Unit& unit) {
+    Saver saver(options, folder);
+    forEachUnit(runs, options.jobs, [&](UnitRun& run, const Unit& unit, unsigned jobs) {
         changes[&run - runs.data()] = acceptChanges(unit, run.review, options);
         fill(run, options, folder, jobs);
+        // What --accept changes is saved only when it can also be shown.
+        if (runs.size() > 1 && changes[&run - runs.data()].empty()) {
+            saver.add(run);
+        }
     });
     if (options.onProgress) {
         options.onProgress({});
     }
-    if (!runs.empty() &&
-        std::ranges::all_of(runs, [](const UnitRun& run) { return run.error != nullptr; })) {
-        std::rethrow_exception(runs[0].error);
-    }
-    save(runs, options.acceptsAll ? orphans : std::vector<store::KeptUnit>{}, options, folder);
+    rethrowIfAllFailed(runs);
+    saver.finish(runs, options.acceptsAll ? orphans : std::vector<store::KeptUnit>{},
+                 shard.index != 0 ? withShard(earlierShards, shard, runs) : std::vector<store::KeptShard>{});
     for (const std::string& text : changes) {
         fmt::print("{}{}", text, text.empty() ? "" : "\n");
     }
     const ExitStatus status = conclude(runs, options, folder);
-    fmt::print("Read the report in: {}\n", (fs::path(options.out) / "report.html").string());
-    fmt::print("Run the tests with: make -C {} test\n", options.out);
+    printNextSteps(options);
     return std::max(status, orphans.empty() || options.acceptsAll ? ExitStatus::Done
                                                                   : ExitStatus::GateMissed);
 }

@@ -40,11 +40,16 @@ void recordSetUp(const Unit& unit, const Options& options, const store::Folder& 
     kept.masking = options.flavour == McdcFlavour::Masking;
 }
 
-Options recordedOptions(const store::KeptUnit& kept, Options options) {
+Options recordedOptions(const store::KeptUnit& kept, Options options, std::span<const Threshold> thresholds) {
     options.goals.clear();
     for (const std::string& name : kept.goals) {
         if (const auto kind = goalKindNamed(name)) {
             options.goals.push_back(*kind);
+        }
+    }
+    for (const Threshold& threshold : thresholds) {
+        if (!options.measures(threshold.kind)) {
+            options.goals.push_back(threshold.kind);
         }
     }
     options.link = static_cast<frontend::LinkMode>(

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/unit.hpp"
 #include "store/folder.hpp"
 
@@ -11,8 +12,9 @@ namespace jackdaw::gen {
 void recordSetUp(const Unit& unit, const Options& options, const store::Folder& folder,
                  store::KeptUnit& kept);
 
-/// `options` with the goals, the flavour and the link mode that were recorded.
-[[nodiscard]] Options recordedOptions(const store::KeptUnit& kept, Options options);
+/// `options` with the goals, the flavour and the link mode that were recorded, and with the goals
+/// that `thresholds` ask about.
+[[nodiscard]] Options recordedOptions(const store::KeptUnit& kept, Options options, std::span<const Threshold> thresholds);
 
 [[nodiscard]] SourceFile sourceOf(const store::KeptSource& kept, const store::Folder& folder);
 

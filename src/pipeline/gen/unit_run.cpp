@@ -303,6 +303,21 @@ void UnitRun::attempt(const std::function<void()>& stage) {
     seconds += engine::now() - started;
 }
 
+std::string messageOf(const std::exception_ptr& error) {
+    try {
+        std::rethrow_exception(error);
+    } catch (const std::exception& cause) {
+        return cause.what();
+    }
+}
+
+void rethrowIfAllFailed(const std::vector<UnitRun>& runs) {
+    if (!runs.empty() &&
+        std::ranges::all_of(runs, [](const UnitRun& run) { return run.error != nullptr; })) {
+        std::rethrow_exception(runs[0].error);
+    }
+}
+
 void complete(UnitRun& run, const Options& options, const store::Folder& folder, unsigned jobs,
               bool maySearch) {
     if (run.unit) {

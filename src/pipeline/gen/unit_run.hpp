@@ -22,6 +22,11 @@ struct UnitRun {
     void attempt(const std::function<void()>& stage);
 };
 
+[[nodiscard]] std::string messageOf(const std::exception_ptr& error);
+
+/// Throws the first unit's error, when there are units and each has one.
+void rethrowIfAllFailed(const std::vector<UnitRun>& runs);
+
 /// Makes the outcome of a unit that has been reviewed. With `maySearch`, it first searches for
 /// the goals that no test meets, but for those that were sought in vain in the same code.
 void complete(UnitRun& run, const Options& options, const store::Folder& folder, unsigned jobs,

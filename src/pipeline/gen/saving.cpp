@@ -1,0 +1,77 @@
+#include "pipeline/gen/saving.hpp"
+
+#include <utility>
+
+#include "engine/budget.hpp"
+#include "pipeline/gen/kept_unit.hpp"
+#include "pipeline/gen/review_cache.hpp"
+
+namespace jackdaw::gen {
+
+Saver::Saver(const Options& options, store::Folder& folder)
+    : options_(options), folder_(folder), nextWrite_(engine::now()) {}
+
+void Saver::add(const UnitRun& run) {
+    const std::scoped_lock lock(mutex_);
+    queue(run);
+if (const double started = engine::now(); !waiting_.empty() && started >= nextWrite_) {
+        write({}, {});
+        // Each write holds all units so far, so writes get rarer as they get slower.
+        nextWrite_ = engine::now() + 20 * (engine::now() - started);
+    }
+}
+
+void Saver::queue(const UnitRun& run) {
+    if (run.outcome && added_.insert(&run).second) {
+        waiting_.push_back(&run);
+    }
+}
+
+void Saver::finish(const std::vector<UnitRun>& runs, const std::vector<store::KeptUnit>& removed, std::vector<store::KeptShard> shards) {
+    std::ranges::for_each(runs, [&](const UnitRun& run) { queue(run); });
+    std::set<std::string> stems;
+    std::ranges::transform(removed, std::inserter(stems, stems.end()), &store::KeptUnit::stem);
+    write(std::move(stems), std::move(shards));
+}
+
+void Saver::write(std::set<std::string> renewed, std::vector<store::KeptShard> shards) {
+    std::map<std::string, store::KeptUnit> units;
+    std::map<std::string, emit::SuiteUnit> suites;
+    std::map<std::string, store::NewFile> files;
+    for (const UnitRun* run : waiting_) {
+        const std::string& stem = run->kept.stem;
+        renewed.insert(stem);
+        units[stem] = run->kept;
+        suites[stem] = run->outcome->suite;
+        for (const auto& [name, text] : run->outcome->files) {
+            // Other units may need the support for Unity after this one has gone.
+            files[name] = {text, name.starts_with("unity/support/") ? "*" : stem};
+        }
+    }
+    for (const store::KeptUnit& unit : folder_.kept().units) {
+        if (!renewed.contains(unit.stem)) {
+            units[unit.stem] = unit;
+            suites[unit.stem] = suiteOf(unit, folder_);
+        }
+    }
+    store::Kept next{.settings = options_.settings.path.lexically_relative(folder_.path()),
+                     .shards = std::move(shards)};
+    std::vector<emit::SuiteUnit> all;
+    for (auto& [stem, unit] : units) {
+        next.units.push_back(std::move(unit));
+        all.push_back(suites[stem]);
+    }
+    for (const auto& [name, text] : emit::commonFiles(folder_.path(), all)) {
+        files[name] = {text};
+    }
+    folder_.update(std::move(next), files, renewed);
+    for (const UnitRun* run : std::exchange(waiting_, {})) {
+        const UnitReport& report = run->outcome->report;
+        if (!run->review.isEdited &&
+            std::ranges::all_of(report.tests, &std::string::empty, &TestReport::failure)) {
+            rememberReview(run->review, run->kept, report, folder_);
+        }
+    }
+}
+
+} // namespace jackdaw::gen

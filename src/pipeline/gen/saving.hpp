@@ -1,0 +1,32 @@
+#pragma once
+
+#include <mutex>
+
+#include "pipeline/gen/unit_run.hpp"
+
+namespace jackdaw::gen {
+
+/// Writes units to OUT as they are finished, so that a run that is cut short resumes after them.
+class Saver {
+public:
+    Saver(const Options& options, store::Folder& folder);
+
+    /// Any thread may call this. `run` must stay as it is until `finish`.
+    void add(const UnitRun& run);
+
+    /// Writes those of `runs` that are left, removes the units `removed`, and records `shards`.
+    void finish(const std::vector<UnitRun>& runs, const std::vector<store::KeptUnit>& removed, std::vector<store::KeptShard> shards);
+
+private:
+    void queue(const UnitRun& run);
+void write(std::set<std::string> renewed, std::vector<store::KeptShard> shards);
+
+    const Options& options_;
+    store::Folder& folder_;
+    std::mutex mutex_;
+    std::vector<const UnitRun*> waiting_;
+    std::set<const UnitRun*> added_;
+double nextWrite_;
+};
+
+} // namespace jackdaw::gen
