@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/field_report.hpp"
 #include "model/goal.hpp"
 #include "model/mutant.hpp"
 
@@ -98,6 +99,7 @@ struct UnitReport {
     std::vector<Requirement> requirements;
     TargetReport target;
     std::optional<ExistingTests> existing;
+    FieldReport field;
 };
 
 /// Adds a goal for each statement of the functions that have goals, with the first passing test

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/call_site.hpp"
+#include "model/scenario.hpp"
 #include "model/test_case.hpp"
 #include "search/evaluator.hpp"
 
@@ -19,7 +20,7 @@ struct Candidate {
 using jackdaw::Liberty;
 
 /// Each has a row in papers/algorithms.hpp.
-enum class Algorithm : std::uint8_t { Auto, Lsga, Ga, Icsa, Csa, Pso, Aco, Random };
+enum class Algorithm : std::uint8_t { Auto, Lsga, Ga, Icsa, Csa, Pso, Aco, Random, Aga };
 
 enum class TaskKind : std::uint8_t {
     Search,  ///< For the `wanted` features, from `inputs`, with calls of `function`.
@@ -30,6 +31,7 @@ enum class TaskKind : std::uint8_t {
     Explain, ///< Shrinks and classifies `findings`.
     Paths,   ///< As Search, for independent paths through `function`; then shrinks a basis.
     Callers, ///< Whether one of `inputs` passes a buffer's end, with the arguments of `callSites`.
+    Replay,  ///< The shortest starts of `inputs` that take each edge, and their faults.
 };
 
 /// A piece of work whose result depends on nothing but its fields and the unit.
@@ -50,6 +52,7 @@ struct Task {
     bool seeksFaults = false;             ///< A search goes on when nothing is wanted.
     std::vector<CallSite> callSites;
     std::uint32_t step = 0; ///< Of integration, for the inputs that a search makes up.
+    Scenario scenario; ///< Binds Search and Finish. `inputs` have its calls.
 };
 
 /// When a search first showed a wanted feature.
@@ -82,6 +85,7 @@ struct TaskResult {
     std::uint64_t work = 0;
     std::vector<Milestone> milestones;
     std::vector<BasisPath> paths;
+    std::uint32_t unfinished = 0; ///< The inputs of a replay that ended before their last call had.
 };
 
 [[nodiscard]] TaskResult perform(const Task& task, Evaluator& evaluator);

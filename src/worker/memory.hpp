@@ -31,7 +31,7 @@ inline constexpr Region allMemory{JACKDAW_MEMORY, JACKDAW_SPAN};
 inline constexpr Address objectStride = 0x20000;
 inline constexpr Region objectArea{JACKDAW_MEMORY + 0x4000000, maxObjects* objectStride};
 inline constexpr Address resultStride = 0x1040;
-inline constexpr Region resultArea{JACKDAW_MEMORY + 0x5A00000, 0x10000};
+inline constexpr Region resultArea{JACKDAW_MEMORY + 0x5A00000, 0x90000};
 inline constexpr Region deviceArea{JACKDAW_MEMORY + 0x5B00000, 0x40000};
 inline constexpr Region heapArea{JACKDAW_MEMORY + 0x6000000, 0x400000};
 inline constexpr Region stackArea{JACKDAW_MEMORY + 0x7000000, 0x100000};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "search/task.hpp"
 
 namespace jackdaw::gen {
+
+struct FieldLog;
 
 /// What `gen` is doing just now, for a progress line.
 struct Progress {
@@ -57,8 +60,9 @@ struct Options {
     McdcFlavour flavour = McdcFlavour::UniqueCause;
     search::Algorithm algorithm = search::Algorithm::Auto;
     frontend::LinkMode link = frontend::LinkMode::Auto;
-    std::string framework; ///< "plain", "unity", or empty for what OUT holds already.
-    double seconds = 0;    ///< For each unit. Zero: a budget of work.
+    std::string framework;               ///< "plain", "unity", or empty for what OUT holds already.
+    double seconds = 0;                  ///< For each unit. Zero: a budget of work.
+    std::shared_ptr<const FieldLog> log; ///< Of `--log`; null without it.
     std::uint64_t seed = 1;
     unsigned jobs = 1;
     std::function<void(const Progress&)> onProgress; ///< May be called from several threads.
