@@ -28,13 +28,16 @@ void addReportCommand(CommandLine& line) {
     CLI::App& command = *line.app.add_subcommand(
         "report", "Merge the suites of several shards or runs, and write the reports");
     command.add_option("parts", *parts, "The folders that gen wrote")->type_name("OUT")->required();
-    const CLI::Option* out = command.add_option("-o,--out", options->out,
+    const CLI::Option* out = command.add_option(
+        "-o,--out", options->out,
         "The folder for the whole; by default the only part, or else jackdaw-tests");
-    command.add_flag("--accept", options->acceptsAll, "Let the parts' tests replace those that the folder has");
+    command.add_flag("--accept", options->acceptsAll,
+                     "Let the parts' tests replace those that the folder has");
     addGateOptions(command, options->gates);
     addJobsOption(command, options->jobs);
-    command.footer("Example:\n  parallel jackdaw gen -p build -j 1 --shard {}/4 -o part{} ::: 1 2 3 4\n"
-                   "  jackdaw report part1 part2 part3 part4");
+    command.footer(
+        "Example:\n  parallel jackdaw gen -p build -j 1 --shard {}/4 -o part{} ::: 1 2 3 4\n"
+        "  jackdaw report part1 part2 part3 part4");
     command.callback([&line, options, parts, out] {
         if (out->empty() && parts->size() == 1) {
             options->out = parts->front();

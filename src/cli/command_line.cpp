@@ -24,7 +24,7 @@ ExitStatus runCommandLine(int argc, char** argv) {
     addGenCommand(line);
     addCheckCommand(line);
     addReportCommand(line);
-addInitCommand(line);
+    addInitCommand(line);
     addMineCommand(line);
     addUsageCommand(line);
     addOrderCommand(line);

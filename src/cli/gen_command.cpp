@@ -51,9 +51,12 @@ void addShardOption(CLI::App& command, gen::Shard& shard) {
             "--shard",
             [&shard](const std::string& text) {
                 char rest = 0;
-                if (std::sscanf(text.c_str(), "%5u/%5u%c", &shard.index, &shard.count, &rest) != 2 ||
-                    text.find('-') != std::string::npos || shard.index == 0 || shard.index > shard.count) {
-                    throw CLI::ValidationError("--shard " + text, "write I/N, with I from 1 to N, as in 2/4");
+                if (std::sscanf(text.c_str(), "%5u/%5u%c", &shard.index, &shard.count, &rest) !=
+                        2 ||
+                    text.find('-') != std::string::npos || shard.index == 0 ||
+                    shard.index > shard.count) {
+                    throw CLI::ValidationError("--shard " + text,
+                                               "write I/N, with I from 1 to N, as in 2/4");
                 }
             },
             "Take the Ith of N shares of the units; jackdaw report merges them")
@@ -112,7 +115,9 @@ void addGenCommand(CommandLine& line) {
         ->type_name("TEST")
         ->delimiter(',')
         ->allow_extra_args(false);
-    command.add_option("--diff", options.revision, "Test only the functions changed since this git revision")
+    command
+        .add_option("--diff", options.revision,
+                    "Test only the functions changed since this git revision")
         ->type_name("REV");
     addShardOption(command, options.shard);
     addGateOptions(command, options.gates);

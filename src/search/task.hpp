@@ -52,7 +52,7 @@ struct Task {
     bool seeksFaults = false;             ///< A search goes on when nothing is wanted.
     std::vector<CallSite> callSites;
     std::uint32_t step = 0; ///< Of integration, for the inputs that a search makes up.
-    Scenario scenario; ///< Binds Search and Finish. `inputs` have its calls.
+    Scenario scenario;      ///< Binds Search and Finish. `inputs` have its calls.
 };
 
 /// When a search first showed a wanted feature.

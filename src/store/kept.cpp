@@ -35,7 +35,8 @@ using nlohmann::json;
 /// Lays the file out for line-based diffs: a line for each line of a test, and one for its input.
 void layOut(const json& value, const std::string& key, std::size_t depth, std::string& text) {
     const bool isFlat = std::ranges::all_of(value, &json::is_primitive);
-    if (value.empty() || key == "input" || (isFlat && key != "text" && key != "seals" && key != "basis")) {
+    if (value.empty() || key == "input" ||
+        (isFlat && key != "text" && key != "seals" && key != "basis")) {
         text += value.dump(-1, ' ', false, json::error_handler_t::replace);
         return;
     }

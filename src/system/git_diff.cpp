@@ -12,7 +12,8 @@
 
 namespace jackdaw {
 
-std::set<unsigned> linesChangedSince(const fs::path& file, const std::string& revision, Deletions deletions) {
+std::set<unsigned> linesChangedSince(const fs::path& file, const std::string& revision,
+                                     Deletions deletions) {
     const std::string name = file.filename().string();
     const auto git = [&](std::vector<std::string> words) {
         words.insert(words.begin(), {"git", "--literal-pathspecs"});
@@ -45,8 +46,10 @@ std::set<unsigned> linesChangedSince(const fs::path& file, const std::string& re
         unsigned first = 0;
         unsigned count = 1;
         if (std::sscanf(std::string(line).c_str(), "@@ -%*s +%u,%u", &first, &count) > 0) {
-            add(first, deletions == Deletions::Ignore ? count : std::max(count, 1U)); } }
- return lines;
+            add(first, deletions == Deletions::Ignore ? count : std::max(count, 1U));
+        }
+    }
+    return lines;
 }
 
 } // namespace jackdaw

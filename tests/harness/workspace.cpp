@@ -6,7 +6,9 @@ fs::path repositoryPath(const fs::path& relative) {
     return fs::path(JACKDAW_SOURCE_DIR) / relative;
 }
 
-std::string programPath() { return JACKDAW_PROGRAM; }
+std::string programPath() {
+    return JACKDAW_PROGRAM;
+}
 
 void Workspace::write(const fs::path& name, std::string_view text) const {
     writeFile(path() / name, text);

@@ -26,7 +26,11 @@ public:
     }
 
     void commit() const {
-        ASSERT_EQ(run({"sh", "-c", "git init -q && git add . && git -c user.name=test -c user.email=test commit -qm all"}).status, 0);
+        ASSERT_EQ(run({"sh", "-c",
+                       "git init -q && git add . && git -c user.name=test -c user.email=test "
+                       "commit -qm all"})
+                      .status,
+                  0);
     }
 
     [[nodiscard]] Json totalsIn(const std::string& out) const {
@@ -49,7 +53,8 @@ TEST_F(Plant, ShardsMergeIntoWhatOneRunWrites) {
     EXPECT_FALSE(has("jackdaw-tests"));
 
     ASSERT_THAT(jackdaw({"report", "parts/1", "parts/2", "parts/3"}), ends(0, "pump.c"));
-    for (const std::string file : {"test_pump.c", "test_valve.c", "fixture_pump.h", "findings_valve.c", "Makefile", "kept.json"}) {
+    for (const std::string file : {"test_pump.c", "test_valve.c", "fixture_pump.h",
+                                   "findings_valve.c", "Makefile", "kept.json"}) {
         EXPECT_EQ(read("jackdaw-tests/" + file), read("whole/" + file)) << file;
     }
     EXPECT_EQ(totalsIn("jackdaw-tests"), totalsIn("whole"));
@@ -59,14 +64,17 @@ TEST_F(Plant, ShardsOfDifferentRunsAreRefusedByName) {
     ASSERT_EQ(genAll("one", {"--shard", "1/2"}).status, 0);
     replace("valve.c", "12345", "54321");
     ASSERT_EQ(genAll("two", {"--shard", "2/2", "--seed", "2"}).status, 0);
-    EXPECT_THAT(jackdaw({"report", "one", "two"}), ends(2, "two: this shard and one differ in --seed, valve.c"));
+    EXPECT_THAT(jackdaw({"report", "one", "two"}),
+                ends(2, "two: this shard and one differ in --seed, valve.c"));
     EXPECT_THAT(genAll("three", {"--shard", "0/2"}), ends(2, "I from 1 to N"));
 }
 
 TEST_F(Plant, MergingLosesNoKeptTest) {
     ASSERT_EQ(gen().status, 0);
     const std::string before = tests();
-    ASSERT_EQ(jackdaw({"gen", "valve.c", "--function", "clamp", "--goals", "branch", "-o", "part"}).status, 0);
+    ASSERT_EQ(jackdaw({"gen", "valve.c", "--function", "clamp", "--goals", "branch", "-o", "part"})
+                  .status,
+              0);
     EXPECT_THAT(jackdaw({"report", "part", "-o", "out"}), ends(2, "part lacks the kept test"));
     EXPECT_EQ(tests(), before);
     EXPECT_THAT(jackdaw({"report", "part", "-o", "out", "--accept"}), ends(0, "clamp"));
@@ -101,9 +109,11 @@ TEST_F(Plant, AKilledRunResumesAfterTheUnitsThatItFinished) {
 
 TEST_F(Plant, AStatementAfterACallThatNeverReturnsIsNotCovered) {
     write("halt.c", "#include <stdlib.h>\nstatic void halt(void) { exit(1); }\nint last;\n"
-                    "void fail(int code)\n{\n    int seen = code;\n    last = seen;\n    halt();\n    last = 0;\n}\n");
-    for (const CommandResult& result : {gen({"--fail-under", "statement=100"}, "halt.c"),
-                                        jackdaw({"check", "out", "--fail-under", "statement=100"})}) {
+                    "void fail(int code)\n{\n    int seen = code;\n    last = seen;\n    halt();\n "
+                    "   last = 0;\n}\n");
+    for (const CommandResult& result :
+         {gen({"--fail-under", "statement=100"}, "halt.c"),
+          jackdaw({"check", "out", "--fail-under", "statement=100"})}) {
         EXPECT_THAT(result, ends(1, "statement coverage is 80.0% (4 of 5)"));
     }
     EXPECT_THAT(read("out/lcov.info"), AllOf(HasSubstr("DA:8,1"), HasSubstr("DA:9,0")));

@@ -10,8 +10,9 @@
 namespace jackdaw::gen {
 namespace {
 
-void checkUnit(UnitRun& run, const Unit& unit, const Options& options, const store::Folder& folder, unsigned jobs) {
-    
+void checkUnit(UnitRun& run, const Unit& unit, const Options& options, const store::Folder& folder,
+               unsigned jobs) {
+
     run.review = reviewUnit(unit, run.kept, folder, jobs, false);
     if (std::ranges::any_of(run.review.tests,
                             [&](const HeldTest& test) { return hasNewRules(unit, test); })) {
@@ -53,7 +54,9 @@ ExitStatus runCheck(Options options) {
         runs.push_back({sourceOf(kept.source, folder), kept});
     }
     loadUnits(runs, withKeptSources({}, folder), options, optionsOf);
-    forEachUnit(runs, options.jobs, [&](UnitRun& run, const Unit& unit, unsigned jobs) { checkUnit(run, unit, optionsOf(run), folder, jobs); });
+    forEachUnit(runs, options.jobs, [&](UnitRun& run, const Unit& unit, unsigned jobs) {
+        checkUnit(run, unit, optionsOf(run), folder, jobs);
+    });
     std::size_t tests = 0;
     std::size_t passed = 0;
     for (const UnitRun& run : runs) {

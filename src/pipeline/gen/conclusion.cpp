@@ -104,7 +104,8 @@ void loadUnits(std::vector<UnitRun>& runs, const std::vector<SourceFile>& source
 void forEachUnit(std::vector<UnitRun>& runs, unsigned jobs,
                  const std::function<void(UnitRun&, const Unit&, unsigned jobs)>& stage) {
     const std::vector<std::size_t> order = largestFirst(runs);
-    const auto share = static_cast<unsigned>(std::max<std::size_t>(1, jobs / std::max<std::size_t>(1, runs.size())));
+    const auto share = static_cast<unsigned>(
+        std::max<std::size_t>(1, jobs / std::max<std::size_t>(1, runs.size())));
     forEachInParallel(runs.size(), jobs, [&](std::size_t index, unsigned /*lane*/) {
         if (UnitRun& run = runs[order[index]]; run.unit) {
             const Unit& unit = *run.unit;

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include "pipeline/gen/acceptance.hpp"
+#include "pipeline/gen/changed_functions.hpp"
 #include "pipeline/gen/conclusion.hpp"
 #include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/kept_unit.hpp"
 #include "pipeline/gen/saving.hpp"
 #include "pipeline/gen/shards.hpp"
-#include "pipeline/gen/changed_functions.hpp"
 #include "suite/describe.hpp"
 #include "support/text.hpp"
 #include "system/interrupt.hpp"
@@ -162,7 +162,8 @@ bool mustAsk(const std::vector<UnitRun>& runs, const std::string& orphans, const
 }
 
 /// Parses the units, and leaves those that have something to test.
-void loadChosen(std::vector<UnitRun>& runs, const std::vector<SourceFile>& sources, const Options& options) {
+void loadChosen(std::vector<UnitRun>& runs, const std::vector<SourceFile>& sources,
+                const Options& options) {
     std::optional<ChangedCode> changed;
     if (!options.revision.empty()) {
         changed.emplace(runs, options.revision);
@@ -208,7 +209,8 @@ ExitStatus runGen(Options options) {
     std::vector<UnitRun> runs = runsOf(project.units, folder);
     const std::vector<store::KeptUnit> orphans = orphansOf(runs, folder);
     const std::vector<store::KeptShard> earlierShards = folder.kept().shards;
-    const store::KeptShard shard = options.shard.index != 0 ? takeShard(runs, options) : store::KeptShard{};
+    const store::KeptShard shard =
+        options.shard.index != 0 ? takeShard(runs, options) : store::KeptShard{};
     loadChosen(runs, withKeptSources(project.sources, folder), options);
 
     forEachUnit(runs, options.jobs, [&](UnitRun& run, const Unit& unit, unsigned jobs) {
@@ -232,7 +234,8 @@ ExitStatus runGen(Options options) {
     }
     rethrowIfAllFailed(runs);
     saver.finish(runs, options.acceptsAll ? orphans : std::vector<store::KeptUnit>{},
-                 shard.index != 0 ? withShard(earlierShards, shard, runs) : std::vector<store::KeptShard>{});
+                 shard.index != 0 ? withShard(earlierShards, shard, runs)
+                                  : std::vector<store::KeptShard>{});
     for (const std::string& text : changes) {
         fmt::print("{}{}", text, text.empty() ? "" : "\n");
     }

@@ -40,7 +40,8 @@ void recordSetUp(const Unit& unit, const Options& options, const store::Folder& 
     kept.masking = options.flavour == McdcFlavour::Masking;
 }
 
-Options recordedOptions(const store::KeptUnit& kept, Options options, std::span<const Threshold> thresholds) {
+Options recordedOptions(const store::KeptUnit& kept, Options options,
+                        std::span<const Threshold> thresholds) {
     options.goals.clear();
     for (const std::string& name : kept.goals) {
         if (const auto kind = goalKindNamed(name)) {

@@ -14,7 +14,8 @@ void recordSetUp(const Unit& unit, const Options& options, const store::Folder& 
 
 /// `options` with the goals, the flavour and the link mode that were recorded, and with the goals
 /// that `thresholds` ask about.
-[[nodiscard]] Options recordedOptions(const store::KeptUnit& kept, Options options, std::span<const Threshold> thresholds);
+[[nodiscard]] Options recordedOptions(const store::KeptUnit& kept, Options options,
+                                      std::span<const Threshold> thresholds);
 
 [[nodiscard]] SourceFile sourceOf(const store::KeptSource& kept, const store::Folder& folder);
 

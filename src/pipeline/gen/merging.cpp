@@ -64,12 +64,14 @@ public:
             }
             out.requireUnedited("test_" + there.stem + ".c");
             for (const store::KeptTest& test : there.tests) {
-                const auto same = std::ranges::find(run->kept.tests, test.name, &store::KeptTest::name);
+                const auto same =
+                    std::ranges::find(run->kept.tests, test.name, &store::KeptTest::name);
                 if (!acceptsLosses && (same == run->kept.tests.end() || same->text != test.text)) {
                     throw InputError(
                         {out.nameOf("test_" + there.stem + ".c")},
-                        fmt::format("{} lacks the kept test {}, or has it changed; nothing was merged",
-                                    origins_.at(there.stem), test.name),
+                        fmt::format(
+                            "{} lacks the kept test {}, or has it changed; nothing was merged",
+                            origins_.at(there.stem), test.name),
                         "start each shard from a copy of this folder, or let the parts' tests "
                         "replace these with --accept");
                 }
@@ -88,9 +90,9 @@ private:
         for (const auto& [index, other] : shards_) {
             if (const std::string difference = differenceBetween(shard, other.first);
                 !difference.empty()) {
-                throw InputError({name},
-                                 fmt::format("this shard and {} differ in {}", other.second, difference),
-                                 "run all shards on the same sources, with the same options");
+                throw InputError(
+                    {name}, fmt::format("this shard and {} differ in {}", other.second, difference),
+                    "run all shards on the same sources, with the same options");
             }
         }
         if (const auto [other, isNew] = shards_.try_emplace(shard.index, shard, name); !isNew) {
@@ -102,13 +104,15 @@ private:
         for (const auto& [file, cause] : shard.failures) {
             runs.push_back({.source = {fs::absolute(file)},
                             .error = std::make_exception_ptr(
-                                InputError({name}, "the shard failed on it: " + cause, "mend that, and run the shard again"))});
+                                InputError({name}, "the shard failed on it: " + cause,
+                                           "mend that, and run the shard again"))});
         }
     }
 
     void addUnit(const store::KeptUnit& unit, const store::Folder& part, const std::string& name) {
         if (const auto [other, isNew] = origins_.try_emplace(unit.stem, name); !isNew) {
-            throw InputError({name}, fmt::format("{} has a test_{}.c too", other->second, unit.stem),
+            throw InputError({name},
+                             fmt::format("{} has a test_{}.c too", other->second, unit.stem),
                              "leave one of them out, or split one run with --shard");
         }
         part.requireUnedited("test_" + unit.stem + ".c");

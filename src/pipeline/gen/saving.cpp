@@ -14,7 +14,7 @@ Saver::Saver(const Options& options, store::Folder& folder)
 void Saver::add(const UnitRun& run) {
     const std::scoped_lock lock(mutex_);
     queue(run);
-if (const double started = engine::now(); !waiting_.empty() && started >= nextWrite_) {
+    if (const double started = engine::now(); !waiting_.empty() && started >= nextWrite_) {
         write({}, {});
         // Each write holds all units so far, so writes get rarer as they get slower.
         nextWrite_ = engine::now() + 20 * (engine::now() - started);
@@ -27,7 +27,8 @@ void Saver::queue(const UnitRun& run) {
     }
 }
 
-void Saver::finish(const std::vector<UnitRun>& runs, const std::vector<store::KeptUnit>& removed, std::vector<store::KeptShard> shards) {
+void Saver::finish(const std::vector<UnitRun>& runs, const std::vector<store::KeptUnit>& removed,
+                   std::vector<store::KeptShard> shards) {
     std::ranges::for_each(runs, [&](const UnitRun& run) { queue(run); });
     std::set<std::string> stems;
     std::ranges::transform(removed, std::inserter(stems, stems.end()), &store::KeptUnit::stem);

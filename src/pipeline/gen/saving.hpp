@@ -15,18 +15,19 @@ public:
     void add(const UnitRun& run);
 
     /// Writes those of `runs` that are left, removes the units `removed`, and records `shards`.
-    void finish(const std::vector<UnitRun>& runs, const std::vector<store::KeptUnit>& removed, std::vector<store::KeptShard> shards);
+    void finish(const std::vector<UnitRun>& runs, const std::vector<store::KeptUnit>& removed,
+                std::vector<store::KeptShard> shards);
 
 private:
     void queue(const UnitRun& run);
-void write(std::set<std::string> renewed, std::vector<store::KeptShard> shards);
+    void write(std::set<std::string> renewed, std::vector<store::KeptShard> shards);
 
     const Options& options_;
     store::Folder& folder_;
     std::mutex mutex_;
     std::vector<const UnitRun*> waiting_;
     std::set<const UnitRun*> added_;
-double nextWrite_;
+    double nextWrite_;
 };
 
 } // namespace jackdaw::gen

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "pipeline/version.hpp"
+#include "report/text.hpp"
 #include "support/hash.hpp"
-#include "support/text.hpp"
 
 namespace jackdaw::gen {
 namespace {
@@ -41,7 +41,7 @@ std::map<std::string, std::string> basisOf(const std::vector<UnitRun>& runs,
         const std::string name = displayName(source.path);
         basis[name] = hashOfFile(source.path);
         names += hashText(name);
-        flags += hashText(replaced(
+        flags += hashText(report::replaced(
             fmt::format("{} {}", fmt::join(source.flags, " "), fmt::join(source.targetFlags, " ")),
             fs::current_path().string(), "."));
     }

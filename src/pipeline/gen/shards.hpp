@@ -4,7 +4,8 @@
 
 namespace jackdaw::gen {
 
-/// The indexes of `runs`, with the largest files first, so that no core is left with one at the end.
+/// The indexes of `runs`, with the largest files first, so that no core is left with one at the
+/// end.
 [[nodiscard]] std::vector<std::size_t> largestFirst(const std::vector<UnitRun>& runs);
 
 /// Leaves in `runs` the units of `options.shard`. Each shard gets about as much source.
