@@ -12,6 +12,10 @@ void addStatementGoals(UnitReport& unit) {
             firstTest[mark] = unit.tests[test].failure.empty() ? test : firstTest[mark];
         }
     }
+    std::vector<bool> ranBefore(program.markCount());
+    for (const std::uint32_t mark : unit.existing.value_or(ExistingTests{}).marks) {
+        ranBefore[mark] = true;
+    }
     std::vector<std::uint64_t> lastId(program.functions.size());
     for (const GoalReport& report : unit.goals) {
         if (report.goal.kind == GoalKind::Function) {
@@ -26,7 +30,9 @@ void addStatementGoals(UnitReport& unit) {
         GoalReport& report =
             unit.goals.emplace_back(GoalReport{{GoalKind::Statement, lastId[function], function,
                                                 line, mark, 0, "the statement runs"}});
-        if (firstTest[mark] != none) {
+        if (ranBefore[mark]) {
+            report.status = GoalStatus::Covered;
+        } else if (firstTest[mark] != none) {
             report.status = GoalStatus::Covered;
             report.tests = {firstTest[mark]};
         }

@@ -66,6 +66,7 @@ struct Requirement {
 struct ExistingTests {
     std::vector<Feature> features;
     bool wereRun = false; ///< Otherwise this is an earlier run's record.
+    std::vector<std::uint32_t> marks;
 };
 
 /// What a unit is meant for, and what its tests add to its build.
