@@ -14,8 +14,8 @@ namespace {
 
 class PragmaWatcher : public clang::PPCallbacks {
 public:
-    PragmaWatcher(clang::Preprocessor& preprocessor, std::function<void(llvm::StringRef)> keep)
-        : preprocessor_(preprocessor), keep_(std::move(keep)) {}
+    PragmaWatcher(clang::Preprocessor& preprocessor, std::function<void(llvm::StringRef)> see)
+        : preprocessor_(preprocessor), see_(std::move(see)) {}
 
     void PragmaDirective(clang::SourceLocation /*location*/,
                          clang::PragmaIntroducerKind introducer) override {
@@ -26,31 +26,45 @@ public:
         const auto* lexer = static_cast<const clang::Lexer*>(preprocessor_.getCurrentLexer());
         const llvm::StringRef rest(lexer->getBufferLocation(),
                                    lexer->getBuffer().end() - lexer->getBufferLocation());
-        const llvm::StringRef line = rest.split('\n').first.split("/*").first.trim();
-        for (const char* name : {"pack", "weak", "redefine_extname", "ms_struct"}) {
-            if (line.starts_with(name)) {
-                keep_(line);
-            }
-        }
+        see_(rest.split('\n').first);
     }
 
 private:
     clang::Preprocessor& preprocessor_;
-    std::function<void(llvm::StringRef)> keep_;
+    std::function<void(llvm::StringRef)> see_;
 };
 
 } // namespace
 
 void TokenEdits::record(clang::Preprocessor& preprocessor) {
     preprocessor_ = &preprocessor;
-    preprocessor.setTokenWatcher([this](const clang::Token& token) {
-        if (!token.isAnnotation() && token.isNot(clang::tok::eof)) {
-            indexes_[token.getLocation()] = tokens_.size();
-            tokens_.push_back(token);
+    const auto lastPragma = std::make_shared<llvm::StringRef>();
+    preprocessor.setTokenWatcher([this, lastPragma](const clang::Token& token) {
+        if (token.isAnnotation() || token.is(clang::tok::eof)) {
+            return;
         }
+        // Some pragmas hand their operands on to the parser.
+        if (!lastPragma->empty()) {
+            const char* text =
+                preprocessor_->getSourceManager().getCharacterData(token.getLocation());
+            if (text >= lastPragma->begin() && text < lastPragma->end()) {
+                return;
+            }
+            *lastPragma = {};
+        }
+        indexes_[token.getLocation()] = tokens_.size();
+        tokens_.push_back(token);
     });
-    preprocessor.addPPCallbacks(std::make_unique<PragmaWatcher>(
-        preprocessor, [this](llvm::StringRef line) { pragmas_.emplace(tokens_.size(), line); }));
+    preprocessor.addPPCallbacks(
+        std::make_unique<PragmaWatcher>(preprocessor, [this, lastPragma](llvm::StringRef line) {
+            *lastPragma = line;
+            line = line.split("/*").first.trim();
+            for (const char* name : {"pack", "weak", "redefine_extname", "ms_struct"}) {
+                if (line.starts_with(name)) {
+                    pragmas_.emplace(tokens_.size(), line);
+                }
+            }
+        }));
 }
 
 std::size_t TokenEdits::indexOf(clang::SourceLocation token) const {

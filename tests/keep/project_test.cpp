@@ -107,6 +107,15 @@ TEST_F(Plant, AKilledRunResumesAfterTheUnitsThatItFinished) {
     EXPECT_EQ(tests(), before);
 }
 
+TEST_F(Plant, ThePragmasOfAUnitAndOfItsLibcStubsSurviveMeasuring) {
+    write(
+        "note.c",
+        "#include <stdio.h>\n#pragma weak note\n"
+        "int note(int level)\n{\n#pragma unused(level)\n    return puts(\"x\") < 0 ? 1 : 0;\n}\n");
+    ASSERT_THAT(gen({}, "note.c"), ends(0, "2/2"));
+    EXPECT_THAT(jackdaw({"check", "out"}), ends(0, "2 passed, 0 failed"));
+}
+
 TEST_F(Plant, AStatementAfterACallThatNeverReturnsIsNotCovered) {
     write("halt.c", "#include <stdlib.h>\nstatic void halt(void) { exit(1); }\nint last;\n"
                     "void fail(int code)\n{\n    int seen = code;\n    last = seen;\n    halt();\n "
