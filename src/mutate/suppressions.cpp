@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include "frontend/mutants/comments.hpp"
 #include "frontend/mutants/mutated_file.hpp"
 #include "project/source_file.hpp"
+#include "project/toml_file.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -25,15 +25,6 @@ std::string knownOperator(std::string_view written, const Place& place) {
                          suggestion(name, known));
     }
     return name;
-}
-
-toml::table parsedSettings(const fs::path& settings) {
-    try {
-        return toml::parse(readFile(settings));
-    } catch (const toml::parse_error& error) {
-        throw InputError({settings.string(), error.source().begin.line},
-                         std::string(error.description()));
-    }
 }
 
 } // namespace
@@ -75,7 +66,7 @@ void Suppressions::readComments(const fs::path& source) {
 }
 
 void Suppressions::readSettings(const fs::path& settings) {
-    const toml::table all = parsedSettings(settings);
+    const toml::table all = readToml(settings, settings.string());
     const toml::node* entries = all["mutate"]["ignore"].node();
     const toml::node* section = all.get("mutate");
     if (section == nullptr || (section->is_table() && section->as_table()->empty())) {

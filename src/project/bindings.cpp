@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
+#include "project/toml_file.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
 #include "system/json.hpp"
@@ -50,13 +50,7 @@ BindingTable bindingTableOf(const toml::node& value, std::string_view key,
 
 Bindings readBindings(const fs::path& file) {
     Bindings bindings{.file = file.string(), .folder = fs::absolute(file).parent_path()};
-    toml::table settings;
-    try {
-        settings = toml::parse(readFile(file));
-    } catch (const toml::parse_error& error) {
-        throw InputError({bindings.file, error.source().begin.line},
-                         std::string(error.description()));
-    }
+    const toml::table settings = readToml(file, bindings.file);
     const toml::table* section = settings["usage"].as_table();
     if (section == nullptr) {
         throw InputError({bindings.file}, "there is no table [usage]",

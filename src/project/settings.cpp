@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include "project/source_file.hpp"
+#include "project/toml_file.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
 
@@ -17,14 +17,7 @@ public:
     explicit SettingsReader(const fs::path& file) : settings_{fs::canonical(file)} {}
 
     Settings read() {
-        toml::table top;
-        try {
-            top = toml::parse(readFile(settings_.path));
-        } catch (const toml::parse_error& error) {
-            throw InputError(settings_.placeOf({.line = error.source().begin.line}),
-                             std::string(error.description()),
-                             "text goes in quotes, and each table and key may appear once");
-        }
+        const toml::table top = readToml(settings_.path, displayName(settings_.path));
         requireKeys(top, {"function", "justify", "waive", "usage", "mutate"});
         for (const auto& [name, table] : tableIn(top, "function", "[function.NAME]")) {
             readFunction(keyOf(name), table);
