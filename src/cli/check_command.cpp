@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/gate_options.hpp"
 #include "cli/project_options.hpp"
+#include "cli/suite_options.hpp"
 #include "pipeline/gen/check.hpp"
 #include "pipeline/gen/merging.hpp"
 #include "pipeline/init.hpp"
@@ -16,6 +17,7 @@ void addCheckCommand(CommandLine& line) {
     command.add_option("out", options->out, "The folder of the suite")
         ->type_name("OUT")
         ->capture_default_str();
+    addExistingSuiteOptions(command, options->existing);
     addGateOptions(command, options->gates);
     addJobsOption(command, options->jobs);
     command.footer("Example:\n  jackdaw check --fail-under branch=100 --fail-on-findings");

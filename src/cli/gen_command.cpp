@@ -10,6 +10,7 @@
 #include "cli/commands.hpp"
 #include "cli/gate_options.hpp"
 #include "cli/project_options.hpp"
+#include "cli/suite_options.hpp"
 #include "pipeline/gen/gen.hpp"
 #include "search/papers/algorithms.hpp"
 
@@ -120,6 +121,7 @@ void addGenCommand(CommandLine& line) {
                     "Test only the functions changed since this git revision")
         ->type_name("REV");
     addShardOption(command, options.shard);
+    addExistingSuiteOptions(command, options.existing);
     addGateOptions(command, options.gates);
     addJobsOption(command, options.jobs);
     command.footer("Examples:\n  jackdaw gen pid.c\n  jackdaw gen pid.c -- -Iinclude -DBOARD=2\n  "

@@ -4,6 +4,7 @@ jackdaw_folder(mutate USES frontend LIBRARIES clang_libraries tomlplusplus::toml
 # The work is done in the suite's processes and in LLVM, and JSON is slow to optimise.
 target_compile_options(jackdaw_mutate PRIVATE -O1)
 
+jackdaw_embed(jackdaw_mutate runtime/edges.h mutateEdges)
 jackdaw_embed(jackdaw_mutate runtime/runtime.c mutateRuntime)
 jackdaw_embed(jackdaw_mutate runtime/sandbox.c mutateSandbox)
 jackdaw_embed(jackdaw_mutate runtime/scout.c mutateScout)

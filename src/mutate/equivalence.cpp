@@ -1,5 +1,6 @@
 #include "mutate/equivalence.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
@@ -40,11 +41,11 @@ public:
         pairs_.push_back({&judged, behind.original, addCopy(behind, function, text)});
     }
 
-    void compare(const InstrumentedUnit& unit) const {
+    void compare(const InstrumentedUnit& unit, double seconds) const {
         llvm::LLVMContext context;
         context.setDiscardValueNames(true);
         const std::unique_ptr<llvm::Module> module =
-            pairs_.empty() ? nullptr : compile(unit, context);
+            pairs_.empty() ? nullptr : compile(unit, seconds, context);
         if (module == nullptr) {
             return;
         }
@@ -93,11 +94,12 @@ private:
     }
 
     /// Null when the copies do not compile, as when a function spans an `#else`.
-    std::unique_ptr<llvm::Module> compile(const InstrumentedUnit& unit,
+    std::unique_ptr<llvm::Module> compile(const InstrumentedUnit& unit, double seconds,
                                           llvm::LLVMContext& context) const {
         const TemporaryDirectory folder;
         const std::string bitcode = folder.path() / "copies.bc";
-        Command command{.words = {clangProgram}, .directory = unit.directory};
+        Command command{
+            .words = {clangProgram}, .directory = unit.directory, .limitSeconds = seconds};
         llvm::append_range(command.words, unit.flags);
         for (const auto& [file, copies] : byFileAndEnd_) {
             std::string text = sources_.at(file);
@@ -127,7 +129,8 @@ private:
 
 } // namespace
 
-void setAsideEquivalents(std::span<JudgedMutant> mutants, std::span<const InstrumentedUnit> units) {
+void setAsideEquivalents(std::span<JudgedMutant> mutants, std::span<const InstrumentedUnit> units,
+                         ComparisonLimits limits) {
     std::map<std::uint64_t, JudgedMutant*> survivors;
     for (JudgedMutant& judged : mutants) {
         if (judged.verdict == Verdict::Survived) {
@@ -135,7 +138,7 @@ void setAsideEquivalents(std::span<JudgedMutant> mutants, std::span<const Instru
         }
     }
     for (const InstrumentedUnit& unit : units) {
-        Copies copies;
+        std::vector<std::pair<const FunctionText*, JudgedMutant*>> wanted;
         for (const Mutant& mutant : unit.mutants) {
             const auto survivor = survivors.extract(keyOf(mutant));
             if (survivor.empty()) {
@@ -147,10 +150,20 @@ void setAsideEquivalents(std::span<JudgedMutant> mutants, std::span<const Instru
                        text.file == mutant.file;
             });
             if (function != unit.functions.end()) {
-                copies.add(*function, *survivor.mapped());
+                wanted.emplace_back(&*function, survivor.mapped());
             }
         }
-        copies.compare(unit);
+        const auto sizeOf = [](const auto& any) { return any.first->end - any.first->begin; };
+        std::ranges::stable_sort(wanted, {}, sizeOf);
+        Copies copies;
+        std::size_t bytes = 0;
+        for (const auto& entry : wanted) {
+            bytes += sizeOf(entry);
+            if (bytes <= limits.bytes) {
+                copies.add(*entry.first, *entry.second);
+            }
+        }
+        copies.compare(unit, limits.seconds);
     }
 }
 

@@ -12,6 +12,7 @@
 #include "system/process.hpp"
 
 namespace jackdaw::embedded {
+std::string_view mutateEdges();
 std::string_view mutateRuntime();
 std::string_view mutateSandbox();
 std::string_view mutateScout();
@@ -61,11 +62,13 @@ fs::path runtimeBitcode(const std::vector<std::string>& codeFlags) {
     return bitcode;
 }
 
-std::string preludeOf(const Session& session, const std::vector<Mutant>& mutants) {
-    std::string text = fmt::format(
-        "{}static const char __jd_table[] = {};\nstatic int __jd_credit[{}];\n"
-        "static struct __jd_mutant __jd_mutants[] = {{\n",
-        embedded::mutateUnit(), cString(session.tablePath().string()), mutants.back().site + 1);
+std::string mutantTableOf(const std::vector<Mutant>& mutants) {
+    if (mutants.empty()) {
+        return "";
+    }
+    std::string text =
+        fmt::format("static int __jd_credit[{}];\nstatic struct __jd_mutant __jd_mutants[] = {{\n",
+                    mutants.back().site + 1);
     for (auto mutant = mutants.begin(); mutant != mutants.end(); ++mutant) {
         const auto site = std::ranges::equal_range(mutants, mutant->site, {}, &Mutant::site);
         text += fmt::format("{{{}ULL, {}, {}}},\n", keyOf(*mutant), mutant->site,
@@ -74,14 +77,30 @@ std::string preludeOf(const Session& session, const std::vector<Mutant>& mutants
     return text + "};\n";
 }
 
+std::string edgeTableOf(const std::vector<std::uint64_t>& keys) {
+    return keys.empty() ? ""
+                        : fmt::format("static unsigned long long __jd_edges[] = {{\n{}ULL}};\n{}",
+                                      fmt::join(keys, "ULL,\n"), embedded::mutateEdges());
+}
+
 } // namespace
+
+std::string instrumentedText(const Session& session, const frontend::MutatedFile& file) {
+    return fmt::format("{}static const char __jd_table[] = {};\n{}{}{}", embedded::mutateUnit(),
+                       cString(session.tablePath().string()), mutantTableOf(file.mutants),
+                       edgeTableOf(file.edgeKeys), file.text);
+}
+
+void compileRuntime(const std::vector<std::string>& codeFlags, const fs::path& object) {
+    runClang({"-fPIC", runtimeBitcode(codeFlags), "-o", object}, codeFlags, "runtime.c");
+}
 
 void compileInstrumented(const Session& session, const frontend::MutatedFile& file,
                          const std::string& source, const std::vector<std::string>& codeFlags,
                          const fs::path& object) {
     const TemporaryDirectory folder;
     const fs::path text = folder.path() / fs::path(source).filename();
-    writeFile(text, preludeOf(session, file.mutants) + file.text);
+    writeFile(text, instrumentedText(session, file));
     // gcc's sanitizer libraries, which may be linked, lack the check of function types.
     runClang({"-undef", "-fno-sanitize=function", "-Xclang", "-mlink-bitcode-file", "-Xclang",
               runtimeBitcode(codeFlags), text, "-o", object},

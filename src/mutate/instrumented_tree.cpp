@@ -14,6 +14,8 @@ constexpr std::array endingSignals = {SIGINT, SIGTERM, SIGHUP};
 sem_t signalOrEnd;
 std::atomic<int> caughtSignal = 0;
 
+std::array<struct sigaction, endingSignals.size()> earlierActions;
+
 void noteSignal(int signal) {
     caughtSignal = signal;
     sem_post(&signalOrEnd);
@@ -54,6 +56,9 @@ InstrumentedTree::InstrumentedTree(const std::vector<fs::path>& targets) {
     }
     sem_init(&signalOrEnd, 0, 0);
     signalWatcher_ = std::thread([this] { restoreOnSignal(); });
+    for (std::size_t i = 0; i < endingSignals.size(); ++i) {
+        sigaction(endingSignals[i], nullptr, &earlierActions[i]);
+    }
     setHandlers(noteSignal);
     for (const fs::path& target : targets) {
         std::error_code readOnly;
@@ -66,6 +71,9 @@ InstrumentedTree::~InstrumentedTree() {
     setHandlers(SIG_DFL);
     sem_post(&signalOrEnd);
     signalWatcher_.join();
+    for (std::size_t i = 0; i < endingSignals.size(); ++i) {
+        sigaction(endingSignals[i], &earlierActions[i], nullptr);
+    }
 }
 
 void InstrumentedTree::restoreOnSignal() {

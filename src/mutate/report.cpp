@@ -100,9 +100,8 @@ double Score::percent() const {
 }
 
 Score scoreOf(std::span<const JudgedMutant> mutants) {
-    const std::size_t caught = countOf(mutants, Verdict::Killed) +
-                               countOf(mutants, Verdict::TimedOut) +
-                               countOf(mutants, Verdict::OutOfMemory);
+    const auto caught =
+        static_cast<std::size_t>(std::ranges::count_if(mutants, isCaught, &JudgedMutant::verdict));
     return {caught,
             caught + countOf(mutants, Verdict::Survived) + countOf(mutants, Verdict::NotReached)};
 }

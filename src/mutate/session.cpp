@@ -1,12 +1,12 @@
 #include "mutate/session.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "support/hash.hpp"
+#include "support/text.hpp"
 
 namespace jackdaw {
 
@@ -19,7 +19,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionText, file, line, begin, nameEnd, end
 namespace mutate {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InstrumentedUnit, directory, source, flags, targetsRead, mutants,
-                                   functions)
+                                   functions, edgeKeys)
 
 void Session::addRecord(const char* kind, const std::string& bytes) const {
     writeFile(folder_ / kind / fmt::format("{:016x}", hashText(bytes)), bytes);
@@ -46,6 +46,33 @@ void Session::setTargets(const std::vector<fs::path>& targets) const {
 std::vector<fs::path> Session::targets() const {
     const std::vector<std::string> names = records("targets");
     return {names.begin(), names.end()};
+}
+
+void Session::setProbes(Probes probes) const {
+    if (probes == Probes::MutantsAndEdges) {
+        addRecord("edges", "");
+    }
+}
+
+Probes Session::probes() const {
+    return records("edges").empty() ? Probes::Mutants : Probes::MutantsAndEdges;
+}
+
+void Session::addInputs(const std::vector<fs::path>& inputs) const {
+    std::string lines;
+    for (const fs::path& input : inputs) {
+        lines += (lines.empty() ? "" : "\n") + input.string();
+    }
+    addRecord("inputs", lines);
+}
+
+std::set<fs::path> Session::inputs() const {
+    std::set<fs::path> all;
+    for (const std::string& lines : records("inputs")) {
+        const std::vector<std::string_view> names = split(lines, '\n');
+        all.insert(names.begin(), names.end());
+    }
+    return all;
 }
 
 // CBOR, unlike JSON, takes source text in any encoding.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,8 @@
 #include "system/files.hpp"
 
 namespace jackdaw::mutate {
+
+using frontend::Probes;
 
 /// One compilation that read a file under test.
 struct InstrumentedUnit {
@@ -16,6 +19,7 @@ struct InstrumentedUnit {
     std::vector<std::string> targetsRead;
     std::vector<Mutant> mutants;
     std::vector<frontend::FunctionText> functions;
+    std::vector<std::uint64_t> edgeKeys;
 };
 
 /// The folder through which `mutate` and the compiler wrappers of its build talk.
@@ -33,6 +37,13 @@ public:
 
     void setTargets(const std::vector<fs::path>& targets) const;
     [[nodiscard]] std::vector<fs::path> targets() const;
+
+    void setProbes(Probes probes) const;
+    [[nodiscard]] Probes probes() const;
+
+    /// The sources and headers that the build compiled, by their canonical paths.
+    void addInputs(const std::vector<fs::path>& inputs) const;
+    [[nodiscard]] std::set<fs::path> inputs() const;
 
     void addUnit(const InstrumentedUnit& unit) const;
     [[nodiscard]] std::vector<InstrumentedUnit> units() const;

@@ -35,6 +35,16 @@ constexpr std::size_t confirmations = 2;
 constexpr std::size_t wholeRunsPerCheck = 25;
 constexpr std::chrono::seconds progressInterval{10};
 
+using Seconds = std::chrono::duration<double>;
+
+Seconds timeUntil(double deadline) {
+    return Seconds(deadline) - std::chrono::steady_clock::now().time_since_epoch();
+}
+
+bool isPast(double deadline) {
+    return timeUntil(deadline).count() <= 0;
+}
+
 JackdawTable* mapNewTable(const fs::path& path) {
     writeFile(path, "");
     fs::resize_file(path, sizeof(JackdawTable));
@@ -146,8 +156,8 @@ void Suite::record() {
         static_cast<std::uint64_t>((slowdownAllowed * first.cpuSeconds + spareCpuSeconds) * 1e6);
 }
 
-bool Suite::reaches(const Mutant& mutant) {
-    return jackdawSlotOf(table_, keyOf(mutant))->hits != 0;
+bool Suite::reaches(std::uint64_t key) {
+    return jackdawSlotOf(table_, key)->hits != 0;
 }
 
 bool Suite::failsWith(const Mutant& mutant, std::uint64_t onlyProgram) {
@@ -174,11 +184,16 @@ void Suite::judgeByWholeRun(JudgedMutant& judged) {
 }
 
 /// Gives those that it leaves open.
-Suite::Mutants Suite::judgeByForks(const Mutants& mutants, unsigned jobs,
-                                   const Progress& progress) {
+Suite::Mutants Suite::judgeByForks(const Mutants& mutants, unsigned jobs, const Progress& progress,
+                                   double deadline) {
     table_->jobs = jobs;
     auto forking = std::async(std::launch::async, [this] { return runIn(JACKDAW_FORK, 0); });
-    while (forking.wait_for(progressInterval) == std::future_status::timeout) {
+    while (forking.wait_for(std::min<Seconds>(progressInterval, timeUntil(deadline))) ==
+           std::future_status::timeout) {
+        if (isPast(deadline)) {
+            table_->isLate = 1;
+            break;
+        }
         progress(fmt::format("  {} so far", counted(table_->trials, "fork")));
     }
     // The wait for the forks may have been too long for a time limit of the suite's own.
@@ -209,7 +224,8 @@ Suite::Mutants Suite::judgeByForks(const Mutants& mutants, unsigned jobs,
     return open;
 }
 
-void Suite::judge(std::span<JudgedMutant> mutants, unsigned jobs, const Progress& progress) {
+void Suite::judge(std::span<JudgedMutant> mutants, unsigned jobs, const Progress& progress,
+                  double deadline) {
     Mutants infecting;
     for (JudgedMutant& judged : mutants) {
         JackdawSlot& slot = *jackdawSlotOf(table_, keyOf(judged.mutant));
@@ -224,13 +240,16 @@ void Suite::judge(std::span<JudgedMutant> mutants, unsigned jobs, const Progress
         }
     }
     // One at a time, since these are the runs that may write files or hold ports.
-    const Mutants open = judgeByForks(infecting, jobs, progress);
-    if (!open.empty()) {
+    const Mutants open = judgeByForks(infecting, jobs, progress, deadline);
+    for (JudgedMutant* judged : open) {
+        settle(*judged, Verdict::Open, "");
+    }
+    if (!open.empty() && !isPast(deadline)) {
         progress(
             fmt::format("running the whole suite for each of {}", counted(open.size(), "mutant")));
     }
     auto shown = std::chrono::steady_clock::now();
-    for (std::size_t done = 1; done <= open.size(); ++done) {
+    for (std::size_t done = 1; done <= open.size() && !isPast(deadline); ++done) {
         judgeByWholeRun(*open[done - 1]);
         requirePasses(done % wholeRunsPerCheck == 0 ? 1 : 0);
         if (std::chrono::steady_clock::now() - shown > progressInterval) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,6 +25,9 @@ class Suite {
 public:
     using Progress = std::function<void(const std::string& line)>;
 
+    /// Deadlines are seconds on the steady clock.
+    static constexpr double never = std::numeric_limits<double>::infinity();
+
     Suite(const Session& session, Command command);
     ~Suite();
     Suite(const Suite&) = delete;
@@ -33,17 +37,20 @@ public:
     /// steadily. Throws InputError when it fails.
     void record();
 
-    [[nodiscard]] bool reaches(const Mutant& mutant);
+    [[nodiscard]] bool reaches(std::uint64_t key);
 
-    /// Gives each open mutant its verdict. `mutants` are all that the build holds.
-    void judge(std::span<JudgedMutant> mutants, unsigned jobs, const Progress& progress);
+    /// Gives each open mutant its verdict, but for those that it has not started by `deadline`.
+    /// `mutants` are all that the build holds.
+    void judge(std::span<JudgedMutant> mutants, unsigned jobs, const Progress& progress,
+               double deadline);
 
 private:
     using Mutants = std::vector<JudgedMutant*>;
 
     CommandResult runIn(std::uint32_t mode, double limitSeconds);
     void requirePasses(int runs);
-    Mutants judgeByForks(const Mutants& mutants, unsigned jobs, const Progress& progress);
+    Mutants judgeByForks(const Mutants& mutants, unsigned jobs, const Progress& progress,
+                         double deadline);
     bool failsWith(const Mutant& mutant, std::uint64_t onlyProgram);
     void judgeByWholeRun(JudgedMutant& judged);
 

@@ -18,6 +18,11 @@ enum class Verdict : std::uint8_t {
     Ignored,
 };
 
+[[nodiscard]] inline bool isCaught(Verdict verdict) {
+    return verdict == Verdict::Killed || verdict == Verdict::TimedOut ||
+           verdict == Verdict::OutOfMemory;
+}
+
 struct JudgedMutant {
     Mutant mutant;
     Verdict verdict = Verdict::Open;

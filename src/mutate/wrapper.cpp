@@ -100,6 +100,7 @@ private:
                 read.push_back(fs::weakly_canonical(line.substr(line.find(' ') + 1)));
             }
         }
+        session_.addInputs(read);
         Arguments found;
         std::ranges::copy_if(targets, std::back_inserter(found), [&](const fs::path& target) {
             return std::ranges::find(read, target) != read.end();
@@ -126,8 +127,8 @@ private:
         unit.flags.emplace_back("-idirafter/usr/include/x86_64-linux-gnu");
         frontend::MutatedFile file;
         try {
-            file = frontend::mutatedFile(unit.source, unit.flags, targets);
-            if (!file.mutants.empty()) {
+            file = frontend::mutatedFile(unit.source, unit.flags, targets, session_.probes());
+            if (!file.text.empty()) {
                 session_.addOutput(object);
                 compileInstrumented(session_, file, unit.source, codeFlags, object);
             }
@@ -140,8 +141,9 @@ private:
         }
         unit.mutants = std::move(file.mutants);
         unit.functions = std::move(file.functions);
+        unit.edgeKeys = std::move(file.edgeKeys);
         session_.addUnit(unit);
-        return !unit.mutants.empty();
+        return !file.text.empty();
     }
 
     Session session_;

@@ -45,6 +45,9 @@ constexpr std::string_view pageFrame = R"(<!DOCTYPE html>
 </html>
 )";
 
+/// In place of a test's index: the user's suite outside OUT.
+constexpr std::ptrdiff_t existingTests = -1;
+
 /// One unit, as the page's scripts read it.
 class PageUnit {
 public:
@@ -54,6 +57,9 @@ public:
             if (source_[i] == '\n' || (source_[i] == '\r' && source_[i + 1] != '\n')) {
                 lineStarts_.push_back(i + 1);
             }
+        }
+        for (const Feature feature : unit.existing.value_or(ExistingTests{}).features) {
+            firstTest_.emplace(feature, existingTests);
         }
         for (std::size_t test = 0; test < unit.tests.size(); ++test) {
             for (const Feature feature : unit.tests[test].features) {
@@ -133,7 +139,8 @@ private:
                      {"fn", unit_.program.functions[goal.function].name},
                      {"line", goal.line},
                      {"status", statuses[static_cast<std::size_t>(report.status)]},
-                     {"tests", report.tests}};
+                     {"tests", report.isMetByExisting() ? Json::array({existingTests})
+                                                        : Json(report.tests)}};
         if (!report.note.empty()) {
             json["note"] = report.note;
         }
@@ -229,7 +236,7 @@ private:
     const UnitReport& unit_;
     std::string source_;
     std::vector<std::size_t> lineStarts_ = {0};
-    std::map<Feature, std::size_t> firstTest_;
+    std::map<Feature, std::ptrdiff_t> firstTest_;
 };
 
 } // namespace

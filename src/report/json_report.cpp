@@ -23,6 +23,9 @@ Json goalsOf(const UnitReport& unit) {
             {"infeasible", count.infeasible},
             {"justified", count.justified},
             {"adjusted_total", count.total - count.infeasible - count.justified}};
+        if (unit.existing) {
+            goals[nameOf(kind)]["existing"] = count.existing;
+        }
     }
     return goals;
 }
@@ -42,11 +45,11 @@ Json findingsOf(const std::vector<FindingReport>& findings, bool preconditions) 
     return list;
 }
 
-Json uncoveredOf(const UnitReport& unit) {
+Json goalListOf(const UnitReport& unit, bool (*isListed)(const GoalReport&)) {
     constexpr std::array statuses = {"open", "covered", "infeasible", "justified"};
     Json list = Json::array();
-    for (const auto& [goal, status, tests, note] : unit.goals) {
-        if (status != GoalStatus::Covered) {
+    for (const GoalReport& report : unit.goals) {
+        if (const auto& [goal, status, tests, note] = report; isListed(report)) {
             list.push_back({{"id", fmt::format("{:016x}", goal.id)},
                             {"kind", nameOf(goal.kind)},
                             {"function", unit.program.functions[goal.function].name},
@@ -64,22 +67,30 @@ Json uncoveredOf(const UnitReport& unit) {
 std::string jsonReport(std::span<const UnitReport> units) {
     Json list = Json::array();
     for (const UnitReport& unit : units) {
-        list.push_back({{"file", unit.file},
-                        {"registers", unit.usesRegisters},
-                        {"tests", unit.tests.size()},
-                        {"failed_tests", std::ranges::count_if(unit.tests,
-                                                               [](const TestReport& test) {
-                                                                   return !test.failure.empty();
-                                                               })},
-                        {"fewest_tests", unit.fewestTests},
-                        {"executions", unit.executions},
-                        {"search_seconds", unit.searchSeconds},
-                        {"goals", goalsOf(unit)},
-                        {"findings", findingsOf(unit.findings, false)},
-                        {"preconditions", findingsOf(unit.findings, true)},
-                        {"waived", findingsOf(unit.waived, false)},
-                        {"uncovered", uncoveredOf(unit)},
-                        {"notes", unit.notes}});
+        list.push_back(
+            {{"file", unit.file},
+             {"registers", unit.usesRegisters},
+             {"tests", unit.tests.size()},
+             {"failed_tests",
+              std::ranges::count_if(unit.tests,
+                                    [](const TestReport& test) { return !test.failure.empty(); })},
+             {"fewest_tests", unit.fewestTests},
+             {"executions", unit.executions},
+             {"search_seconds", unit.searchSeconds},
+             {"goals", goalsOf(unit)},
+             {"findings", findingsOf(unit.findings, false)},
+             {"preconditions", findingsOf(unit.findings, true)},
+             {"waived", findingsOf(unit.waived, false)},
+             {"uncovered",
+              goalListOf(unit,
+                         [](const GoalReport& any) { return any.status != GoalStatus::Covered; })},
+             {"notes", unit.notes}});
+        if (unit.existing) {
+            list.back()["existing"] = {{"were_run", unit.existing->wereRun},
+                                       {"goals", goalListOf(unit, [](const GoalReport& any) {
+                                            return any.isMetByExisting();
+                                        })}};
+        }
         if (!unit.failure.empty()) {
             list.back()["failure"] = unit.failure;
         }

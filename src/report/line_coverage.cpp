@@ -12,14 +12,11 @@ public:
     explicit EdgeTests(const UnitReport& unit)
         : tests_(unit.program.edgeCount()), runs_(unit.program.markCount()) {
         for (std::size_t test = 0; test < unit.tests.size(); ++test) {
-            for (const Feature feature : unit.tests[test].features) {
-                if (feature < tests_.size()) {
-                    tests_[feature].push_back(test);
-                }
-            }
-            for (const std::uint32_t mark : unit.tests[test].marks) {
-                ++runs_[mark];
-            }
+            add(test, unit.tests[test].features, unit.tests[test].marks);
+        }
+        // The user's suite outside OUT counts as one test.
+        if (unit.existing) {
+            add(unit.tests.size(), unit.existing->features, unit.existing->marks);
         }
     }
 
@@ -46,6 +43,18 @@ public:
     }
 
 private:
+    void add(std::size_t test, std::span<const Feature> features,
+             std::span<const std::uint32_t> marks) {
+        for (const Feature feature : features) {
+            if (feature < tests_.size()) {
+                tests_[feature].push_back(test);
+            }
+        }
+        for (const std::uint32_t mark : marks) {
+            ++runs_[mark];
+        }
+    }
+
     std::vector<std::vector<std::size_t>> tests_;
     std::vector<std::size_t> runs_;
 };

@@ -12,6 +12,7 @@ namespace jackdaw::report {
 namespace {
 
 constexpr std::size_t mostListed = 12;
+constexpr std::string_view existingRow = "Existing tests alone";
 
 std::string headingOf(GoalKind kind) {
     constexpr std::array headings = {"Functions", "Branches", "MC/DC",
@@ -21,7 +22,7 @@ std::string headingOf(GoalKind kind) {
 
 std::string tableOf(const UnitReport& unit) {
     std::vector<std::uint32_t> functions;
-    std::size_t width = std::string_view("Function").size();
+    std::size_t width = (unit.existing ? existingRow : "Function").size();
     for (const GoalReport& report : unit.goals) {
         if (report.goal.kind == GoalKind::Function) {
             functions.push_back(report.goal.function);
@@ -45,6 +46,12 @@ std::string tableOf(const UnitReport& unit) {
         text += row(name, std::to_string(tests), [&](GoalKind kind) {
             const GoalCount count = countGoals(unit, kind, function);
             return count.total == 0 ? "-" : fmt::format("{}/{}", count.covered, count.total);
+        });
+    }
+    if (unit.existing) {
+        text += row(std::string(existingRow), "-", [&](GoalKind kind) {
+            const GoalCount count = countGoals(unit, kind);
+            return count.total == 0 ? "-" : fmt::format("{}/{}", count.existing, count.total);
         });
     }
     return text;
@@ -115,11 +122,14 @@ std::string terminalReport(const UnitReport& unit) {
             ? ", proven minimal among the tests found"
             : fmt::format(", at most {} more than the fewest among the tests found",
                           unit.tests.size() - unit.fewestTests);
-    std::string text = fmt::format("{}: {}{}\n\n{}", unit.file, counted(unit.tests.size(), "test"),
-                                   minimality, tableOf(unit));
+    std::string text =
+        fmt::format("{}: {}{}{}\n\n{}", unit.file, counted(unit.tests.size(), "test"),
+                    unit.existing ? " beside the existing ones" : "", minimality, tableOf(unit));
     text += section("Without infeasible and justified goals", adjustedLines(unit));
     text += section("Not covered", goalLines(unit, GoalStatus::Open, false));
     text += section("Proven infeasible", goalLines(unit, GoalStatus::Infeasible, false));
+    text += section("Mutants that provably change nothing",
+                    goalLines(unit, GoalStatus::Infeasible, true));
     text += section("Justified", goalLines(unit, GoalStatus::Justified, false));
     text += section(fmt::format("Findings, with reproducers in findings_{}.c", unit.stem),
                     findingLines(unit.findings));

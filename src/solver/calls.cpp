@@ -1,5 +1,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "solver/arithmetic.hpp"
 #include "solver/encoding.hpp"
 
 namespace jackdaw::solver {
@@ -50,6 +51,19 @@ std::optional<Term> Encoding::call(const llvm::CallInst& instruction) {
         require(isSet(arguments[0]));
         return std::nullopt;
     }
+    if (name == "jackdaw_infects") {
+        noteMutant(instruction);
+        return std::nullopt;
+    }
+    if (isMutantSite(instruction)) {
+        if (&frames_.back().function == code_.bodyOf(subject_)) {
+            // It changes nothing, so the run goes on as simply as it came.
+            const std::tuple before(happens_, isClean_, state_);
+            follow(*instruction.getCalledFunction(), arguments);
+            std::tie(happens_, isClean_, state_) = before;
+        }
+        return terms_.number(0, widthOf(instruction.getType()));
+    }
     if (movesMemory(instruction, name)) {
         return arguments[0];
     }
@@ -79,6 +93,22 @@ std::optional<Term> Encoding::call(const llvm::CallInst& instruction) {
                            result});
     }
     return result;
+}
+
+/// The mutant changes a value where its distance is zero. Most distances are integers at heart.
+void Encoding::noteMutant(const llvm::CallInst& report) {
+    const std::optional<std::uint64_t> mutant = valueOf(report.getArgOperand(0)).constant();
+    if (!mutant) {
+        throw Declined{"a mutant in its function has no fixed number"};
+    }
+    const llvm::Value* distance = report.getArgOperand(1);
+    const Term infects =
+        llvm::isa<llvm::UIToFPInst, llvm::SIToFPInst>(distance)
+            ? negation(isSet(valueOf(llvm::cast<llvm::CastInst>(distance)->getOperand(0))))
+            : compare(llvm::CmpInst::FCMP_OEQ, valueOf(distance), terms_.number(0, 64));
+    const auto feature = static_cast<Feature>(code_.program.edgeCount() + *mutant);
+    mutantPassages_[feature].push_back(
+        {happens_, choose(infects, terms_.number(feature, 32), terms_.number(none, 32)), isClean_});
 }
 
 bool Encoding::follows(const llvm::CallInst& instruction, std::uint32_t function) const {

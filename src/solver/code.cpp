@@ -103,6 +103,11 @@ std::uint32_t conditionMarkedBy(const llvm::Instruction& instruction) {
                : none;
 }
 
+bool isMutantSite(const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    return call != nullptr && call->getCalledOperand()->getName().starts_with("__jd_mutate");
+}
+
 Code::Code(const Program& unit, const std::filesystem::path& bitcode) : program(unit) {
     llvm::SMDiagnostic error;
     module_ = llvm::parseIRFile(bitcode.string(), error, context_);

@@ -29,6 +29,9 @@ struct Shape {
 /// The condition whose edge an instruction marks, or `none`.
 [[nodiscard]] std::uint32_t conditionMarkedBy(const llvm::Instruction& instruction);
 
+/// Whether an instruction asks if one of a site's mutants is on. Here none ever is.
+[[nodiscard]] bool isMutantSite(const llvm::Instruction& instruction);
+
 /// A unit's unoptimised IR, with its plain local variables in SSA form.
 class Code {
 public:

@@ -11,7 +11,7 @@ constexpr unsigned roundsToSolve = 8;
 bool writesMemory(const llvm::Loop& loop) {
     return llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
         return llvm::any_of(*block, [](const llvm::Instruction& instruction) {
-            return conditionMarkedBy(instruction) == none &&
+            return conditionMarkedBy(instruction) == none && !isMutantSite(instruction) &&
                    (instruction.mayWriteToMemory() || llvm::isa<llvm::CallInst>(instruction));
         });
     });
@@ -105,9 +105,18 @@ std::span<const Passage> Encoding::passagesOf(std::uint32_t condition) const {
     return found != passages_.end() ? std::span(found->second) : std::span<const Passage>();
 }
 
+std::span<const Passage> Encoding::passagesTo(Feature feature) const {
+    const Program& program = code_.program;
+    if (feature < program.edgeCount()) {
+        return passagesOf(program.conditionOfEdge[feature]);
+    }
+    const auto found = mutantPassages_.find(feature);
+    return found != mutantPassages_.end() ? std::span(found->second) : std::span<const Passage>();
+}
+
 Term Encoding::takes(std::uint32_t edge, bool cleanly) const {
     Term any = terms_.truth(false);
-    for (const Passage& passage : passagesOf(code_.program.conditionOfEdge[edge])) {
+    for (const Passage& passage : passagesTo(edge)) {
         const Term taken = both(passage.happens, folded(passage.edge == static_cast<int>(edge)));
         any = either(any, cleanly ? both(taken, passage.isCleanSoFar) : taken);
     }

@@ -9,11 +9,13 @@
 #include <llvm/IR/Operator.h>
 
 #include "model/input.hpp"
+#include "model/test_case.hpp"
 #include "solver/memory.hpp"
 
 namespace jackdaw::solver {
 
-/// One time that a run may evaluate a condition.
+/// One time that a run may evaluate a condition, or come to a mutant. A mutant's edge is its
+/// feature, which the run takes when the mutant would change a value.
 struct Passage {
     Term happens;
     Term edge;
@@ -51,6 +53,9 @@ public:
     void addTestCall();
 
     [[nodiscard]] std::span<const Passage> passagesOf(std::uint32_t condition) const;
+
+    /// Those of an edge's condition, or of a mutant.
+    [[nodiscard]] std::span<const Passage> passagesTo(Feature feature) const;
 
     /// That a run takes an edge, and with `cleanly` that it is clean until then.
     [[nodiscard]] Term takes(std::uint32_t edge, bool cleanly) const;
@@ -103,6 +108,7 @@ private:
     // Calls, in calls.cpp.
     std::optional<Term> call(const llvm::CallInst& instruction);
     [[nodiscard]] bool follows(const llvm::CallInst& instruction, std::uint32_t function) const;
+    void noteMutant(const llvm::CallInst& report);
     bool movesMemory(const llvm::CallInst& instruction, llvm::StringRef name);
 
     Terms& terms_;
@@ -114,6 +120,7 @@ private:
     Term isClean_;
     Memory::State state_ = Memory::start;
     std::map<std::uint32_t, std::vector<Passage>> passages_;
+    std::map<Feature, std::vector<Passage>> mutantPassages_;
 };
 
 } // namespace jackdaw::solver

@@ -13,6 +13,10 @@ JACKDAW_INLINE long jackdaw_plain_index(long long index, jackdaw_bits count, uns
     return (long)index;
 }
 JACKDAW_INLINE void jackdaw_keep_frame(unsigned* frame) {}
+#undef __JD_SITE
+#define __JD_SITE(site) 1
+#undef __JD_ACTIVE
+#define __JD_ACTIVE(mutant) 0
 #undef JACKDAW_RARELY
 #define JACKDAW_RARELY(condition) 0
 #define jackdaw_edge(condition, edge, left, right) jackdaw_mark(condition, edge)

@@ -36,6 +36,23 @@ public:
         return std::move(solution_);
     }
 
+    Solution runOnMutants(std::span<const Goal> goals) {
+        for (const Goal& goal : goals) {
+            functionOfMutant_[goal.ways.at(0).at(0)] = goal.function;
+        }
+        for (const Effort effort : {glance, look}) {
+            for (const auto& [mutant, function] : functionOfMutant_) {
+                if (!isSpent() && !solution_.proofs.contains(mutant)) {
+                    prove(mutant, effort);
+                }
+                if (!isSpent() && !solution_.proofs.contains(mutant) && !expected_[mutant]) {
+                    findInput(mutant, effort);
+                }
+            }
+        }
+        return std::move(solution_);
+    }
+
 private:
     /// The ways to look at a function.
     enum class View : std::uint8_t {
@@ -55,7 +72,9 @@ private:
         return terms_.work() >= limits_.work || (limits_.seconds > 0 && secondsLeft() <= 0);
     }
     [[nodiscard]] std::uint32_t functionOf(Feature edge) const {
-        return program_.conditions[program_.conditionOfEdge[edge]].function;
+        return edge < program_.edgeCount()
+                   ? program_.conditions[program_.conditionOfEdge[edge]].function
+                   : functionOfMutant_.at(edge);
     }
 
     /// Each edge once, in those ways to a goal that are still possible.
@@ -139,7 +158,7 @@ private:
     Proof::Kind kindOfProof(const Encoding& encoding, Feature edge) {
         Term isReached = terms_.truth(false);
         Term goesThatWay = isReached;
-        for (const Passage& passage : encoding.passagesOf(program_.conditionOfEdge[edge])) {
+        for (const Passage& passage : encoding.passagesTo(edge)) {
             isReached = either(isReached, passage.happens);
             goesThatWay = either(goesThatWay, passage.edge == static_cast<int>(edge));
         }
@@ -189,8 +208,9 @@ private:
         if (encoding == nullptr) {
             return;
         }
-        const std::uint32_t condition = program_.conditionOfEdge[edge];
-        if (!solution_.influences.contains(condition)) {
+        const std::uint32_t condition =
+            edge < program_.edgeCount() ? program_.conditionOfEdge[edge] : none;
+        if (condition != none && !solution_.influences.contains(condition)) {
             solution_.influences[condition] = influencesOn(code_, terms_, *encoding, condition);
         }
         const Term formula = encoding->takes(edge, true);
@@ -230,6 +250,7 @@ private:
     std::vector<bool> expected_; ///< What is shown, and what the inputs are meant to show.
     std::map<std::pair<std::uint32_t, View>, Encoded> encodings_;
     std::map<std::uint32_t, const char*> obstacles_;
+    std::map<Feature, std::uint32_t> functionOfMutant_;
     std::set<Feature> unprovable_;
     std::set<Feature> unsolvable_;
     Solution solution_;
@@ -238,7 +259,7 @@ private:
 } // namespace
 
 std::vector<Feature> Solution::refutation(const Goal& goal, const std::vector<bool>& shown) const {
-    if (!isAboutEdges(goal)) {
+    if (!isAboutEdges(goal) && goal.kind != GoalKind::Mutation) {
         return {};
     }
     std::vector<Feature> edges;
@@ -258,6 +279,12 @@ std::vector<Feature> Solution::refutation(const Goal& goal, const std::vector<bo
 Solution solve(const Program& program, const std::filesystem::path& bitcode,
                std::span<const Goal> goals, const std::vector<bool>& shown, Limits limits) {
     return Session(program, bitcode, shown, limits).run(goals);
+}
+
+Solution solveMutants(const Program& program, const std::filesystem::path& bitcode,
+                      std::span<const Goal> goals, Limits limits) {
+    const std::vector<bool> nothing(program.edgeCount() + program.siteOfMutant.size());
+    return Session(program, bitcode, nothing, limits).runOnMutants(goals);
 }
 
 } // namespace jackdaw::solver

@@ -27,12 +27,13 @@ struct Limits {
     double seconds = 0;     ///< Zero: no limit, and the same result each time.
 };
 
-/// That no run takes an edge.
+/// That no run takes an edge, or that a mutant changes nothing.
 struct Proof {
     enum class Kind : std::uint8_t {
         NeverReached,
         BadOperands,   ///< Its condition cannot go that way, however it is reached.
         Contradiction, ///< With the conditions on the way to it.
+        SameCode,      ///< A mutant's function optimises to the original's code.
     };
     Kind kind = Kind::NeverReached;
     bool leansOnRules = false;          ///< The user's `assume`, ranges and non-null parameters.
@@ -58,5 +59,10 @@ struct Solution {
 [[nodiscard]] Solution solve(const Program& program, const std::filesystem::path& bitcode,
                              std::span<const Goal> goals, const std::vector<bool>& shown,
                              Limits limits);
+
+/// As `solve`, for mutation goals and the unit with its mutants. A proof says that a mutant never
+/// changes a value, and an input is likely to make it change one.
+[[nodiscard]] Solution solveMutants(const Program& program, const std::filesystem::path& bitcode,
+                                    std::span<const Goal> goals, Limits limits);
 
 } // namespace jackdaw::solver

@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include "support/error.hpp"
-#include "support/hash.hpp"
 #include "system/interrupt.hpp"
 
 namespace jackdaw::store {
@@ -18,13 +17,6 @@ namespace {
 /// An update is written into `staged`. Renaming that to `committed` decides it.
 constexpr const char* staged = ".jackdaw-staged";
 constexpr const char* committed = ".jackdaw-update";
-
-/// A checkout may turn line ends into CR LF, which is no edit.
-std::string hashOfContents(std::string_view bytes) {
-    std::string text(bytes);
-    std::erase(text, '\r');
-    return hexadecimal(hashText(text));
-}
 
 int openLocked(const fs::path& path, const fs::path& name) {
     for (bool hasWaited = false;; hasWaited = true) {

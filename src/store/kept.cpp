@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/error.hpp"
+#include "support/hash.hpp"
 
 namespace jackdaw::store {
 
@@ -20,8 +21,10 @@ JACKDAW_KEYS(KeptFinding, kind, function, line, ensure, precondition, input, cal
 JACKDAW_KEYS(OpenGoal, id, kind, function, code, effort, infeasible, note, test, path)
 JACKDAW_KEYS(KeptSource, path, compiler, flags, target, dropped)
 JACKDAW_KEYS(KeptPlan, sources, roots, weights, order)
+JACKDAW_KEYS(CreditedFunction, code, shown)
+JACKDAW_KEYS(KeptCredit, files, functions)
 JACKDAW_KEYS(KeptUnit, stem, source, linked, registers, goals, link, masking, fewest, tests,
-             findings, open, seals, plan)
+             findings, open, seals, existing, plan)
 JACKDAW_KEYS(WrittenFile, hash, unit)
 JACKDAW_KEYS(KeptShard, index, count, stems, basis, failures)
 JACKDAW_KEYS(Kept, format, settings, units, files, shards)
@@ -59,6 +62,12 @@ bool staysInside(const std::string& name) {
 
 std::string hexadecimal(std::uint64_t hash) {
     return fmt::format("{:016x}", hash);
+}
+
+std::string hashOfContents(std::string_view bytes) {
+    std::string text(bytes);
+    std::erase(text, '\r');
+    return hexadecimal(hashText(text));
 }
 
 std::string encodeKept(const Kept& kept) {

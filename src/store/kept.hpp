@@ -64,6 +64,18 @@ struct KeptPlan {
     std::vector<std::string> order; ///< The function of each step.
 };
 
+struct CreditedFunction {
+    std::string code;               ///< A hash of it, its callers and its callees.
+    std::vector<std::string> shown; ///< Edges, statements and mutants.
+};
+
+/// What the user's suite outside OUT was last measured to do for a unit.
+struct KeptCredit {
+    std::map<std::string, std::string>
+        files; ///< Hashes of its sources, by their paths from the unit.
+    std::map<std::string, CreditedFunction> functions;
+};
+
 struct KeptUnit {
     std::string stem;
     KeptSource source;
@@ -78,6 +90,7 @@ struct KeptUnit {
     std::vector<OpenGoal> open;
     /// For each justification, waiver and review: a hash of what it was about when first seen.
     std::map<std::string, std::string> seals;
+    KeptCredit existing;
     KeptPlan plan;
 };
 
@@ -104,6 +117,9 @@ struct Kept {
 };
 
 [[nodiscard]] std::string hexadecimal(std::uint64_t hash);
+
+/// A checkout may turn line ends into CR LF, which this does not take for an edit.
+[[nodiscard]] std::string hashOfContents(std::string_view bytes);
 
 [[nodiscard]] std::string encodeKept(const Kept& kept);
 

@@ -4,7 +4,8 @@
 
 namespace jackdaw {
 
-/// A decision, a defect and a branch that cannot be taken, amid text that is awkward to quote.
+/// A decision, a defect, a branch that cannot be taken, and a mutant that is neither killed nor
+/// proven equivalent, amid text that is awkward to quote.
 /// Its lines end in CRLF, and its comments hold Latin-1 and a character outside UTF-16's first
 /// plane.
 inline constexpr std::string_view awkwardSource =
@@ -23,7 +24,7 @@ inline constexpr std::string_view awkwardSource =
     "    if (level > 9)\r\n"
     "        if (level < 3)\r\n"
     "            return \"</script>&{0}\";\r\n"
-    "    return \"<b>\\\"low\\\"</b>\";\r\n"
+    "    return \"<b>\\\"low\\\"</b>\" + level * level % 3 / 2;\r\n"
     "}\r\n";
 
 } // namespace jackdaw

@@ -1,8 +1,12 @@
 #include "frontend/mutants/mutated_file.hpp"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
+#include <fmt/format.h>
 
+#include "frontend/mutants/edge_keys.hpp"
 #include "frontend/mutants/mutants.hpp"
+#include "frontend/probes.hpp"
 #include "system/files.hpp"
 
 namespace jackdaw::frontend {
@@ -38,10 +42,33 @@ std::optional<FunctionText> textOfFunction(const ParsedFile& file,
                         sources.getFileOffset(range.getEnd())};
 }
 
+/// Gives the edges' keys. `helpers` must go before the file.
+std::vector<std::uint64_t> addEdgeProbes(ParsedFile& file,
+                                         std::span<const clang::FunctionDecl* const> functions,
+                                         std::string& helpers) {
+    Program program;
+    Symbols symbols(file, program, {});
+    for (const clang::FunctionDecl* function : functions) {
+        const auto index = static_cast<std::uint32_t>(program.functions.size());
+        Function& entry = program.functions.emplace_back();
+        entry.file = file.placeOf(function->getLocation()).file;
+        entry.origin = Origin::Unit;
+        if (!function->hasAttr<clang::NakedAttr>()) {
+            Body body{file, program, symbols, *function, index, false, helpers};
+            addStatementProbes(body);
+            addConditionProbes(body);
+            file.edits.wrap(function->getBody()->getSourceRange(), "{ " + body.prologue, "}");
+        }
+    }
+    helpers += fmt::format("#define jackdaw_reached(mark) (jackdaw_edge(0, {} + mark, 0), 0)\n",
+                           program.edgeCount());
+    return edgeKeysOf(program);
+}
+
 } // namespace
 
 MutatedFile mutatedFile(const fs::path& file, const std::vector<std::string>& flags,
-                        std::span<const fs::path> targets) {
+                        std::span<const fs::path> targets, Probes probes) {
     MutatedFile result;
     llvm::StringMap<std::string> canonicalNames;
     const auto canonical = [&](const std::string& name) {
@@ -58,9 +85,13 @@ MutatedFile mutatedFile(const fs::path& file, const std::vector<std::string>& fl
             const Place place = parsed.placeOf(function->getBody()->getBeginLoc());
             return !llvm::is_contained(targets, canonical(place.file));
         });
+        std::string helpers;
+        if (probes == Probes::MutantsAndEdges) {
+            result.edgeKeys = addEdgeProbes(parsed, functions, helpers);
+        }
         result.mutants = addMutants(parsed, functions);
-        if (!result.mutants.empty()) {
-            result.text = parsed.edits.text();
+        if (!result.mutants.empty() || !result.edgeKeys.empty()) {
+            result.text = helpers + parsed.edits.text();
         }
         for (const clang::FunctionDecl* function : functions) {
             if (std::optional<FunctionText> text = textOfFunction(parsed, *function)) {
@@ -72,6 +103,21 @@ MutatedFile mutatedFile(const fs::path& file, const std::vector<std::string>& fl
         mutant.file = canonical(mutant.file);
     }
     return result;
+}
+
+std::vector<FunctionText> functionTextsIn(const fs::path& file,
+                                          const std::vector<std::string>& flags) {
+    std::vector<FunctionText> texts;
+    parse({.file = file, .flags = flags}, [&](ParsedFile& parsed) {
+        for (const clang::FunctionDecl* function : parsed.definitions()) {
+            if (auto text = parsed.context.getSourceManager().isInMainFile(function->getLocation())
+                                ? textOfFunction(parsed, *function)
+                                : std::nullopt) {
+                texts.push_back(std::move(*text));
+            }
+        }
+    });
+    return texts;
 }
 
 } // namespace jackdaw::frontend

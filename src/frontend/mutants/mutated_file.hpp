@@ -24,16 +24,26 @@ struct FunctionText {
     std::uint32_t end = 0;
 };
 
+enum class Probes : std::uint8_t { Mutants, MutantsAndEdges };
+
 struct MutatedFile {
-    std::string text; ///< Needs the macros that mutants.hpp names. Empty without mutants.
+    /// Needs the macros that mutants.hpp names and, with edges, those that condition probes use.
+    /// Empty when it has neither mutants nor edges.
+    std::string text;
     std::vector<Mutant> mutants;         ///< Their files have canonical paths.
     std::vector<FunctionText> functions; ///< Those that no macro defines.
+    std::vector<std::uint64_t> edgeKeys; ///< As `edgeKeysOf` gives them.
 };
 
 /// Parses `file`, and adds mutants to the functions that it takes from `targets`, which are
 /// canonical paths. With `-xc++` among the flags, `file` may be C++ that includes C.
 [[nodiscard]] MutatedFile mutatedFile(const std::filesystem::path& file,
                                       const std::vector<std::string>& flags,
-                                      std::span<const std::filesystem::path> targets);
+                                      std::span<const std::filesystem::path> targets,
+                                      Probes probes = Probes::Mutants);
+
+/// The functions that `file` itself defines, but for those that a macro defines.
+[[nodiscard]] std::vector<FunctionText> functionTextsIn(const std::filesystem::path& file,
+                                                        const std::vector<std::string>& flags);
 
 } // namespace jackdaw::frontend

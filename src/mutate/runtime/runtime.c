@@ -193,3 +193,12 @@ void __jd_visit(struct __jd_mutant* mutant, int infects, int* credit, const char
     }
     errno = callersErrno;
 }
+
+void __jd_note(unsigned long long edgeKey, const char* tablePath) {
+    const int callersErrno = errno;
+    attachOnce(tablePath);
+    if (mode == JACKDAW_RECORD) {
+        jackdawSlotOf(table, edgeKey)->hits = 1;
+    }
+    errno = callersErrno;
+}

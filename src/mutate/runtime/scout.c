@@ -135,7 +135,7 @@ static void forkMutant(struct JackdawSlot* slot) {
     const long index = slot - table->slots;
     struct Scouting* scouting = process->scouting;
     if (scoutingOfParent == NULL && (scouting == NULL || scouting->trials[index].lane == 0)) {
-        if (!canFork()) {
+        if (table->isLate || !canFork()) {
             return;
         }
         if (scouting != NULL) {
@@ -149,7 +149,7 @@ static void forkMutant(struct JackdawSlot* slot) {
     }
     if (scoutingOfParent != NULL) {
         struct Trial* trial = &scoutingOfParent->trials[index];
-        if (__sync_bool_compare_and_swap(&trial->lane, 0, ownLane)) {
+        if (!table->isLate && __sync_bool_compare_and_swap(&trial->lane, 0, ownLane)) {
             cpuLimit += SCOUT_TIME_PER_TRIAL;
             runTrial(trial, slot);
         }

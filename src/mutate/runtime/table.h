@@ -45,6 +45,7 @@ struct JackdawTable {
     uint64_t wallMicroseconds;
     uint64_t memoryKilobytes;
     uint64_t trials; /* So far. */
+    uint64_t isLate; /* Once set, no further trial starts. */
     struct JackdawSlot slots[JACKDAW_SLOTS];
 };
 

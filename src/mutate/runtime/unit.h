@@ -17,6 +17,8 @@ struct __jd_mutant {
 /* Each object holds a copy of the runtime, and the linker picks one. */
 __attribute__((__weak__, __visibility__("default"))) void
 __jd_visit(struct __jd_mutant* mutant, int infects, int* credit, const char* tablePath);
+__attribute__((__weak__, __visibility__("default"))) void __jd_note(unsigned long long edgeKey,
+                                                                    const char* tablePath);
 
 #ifdef __cplusplus
 }

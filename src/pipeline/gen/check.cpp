@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "pipeline/gen/conclusion.hpp"
+#include "pipeline/gen/existing_tests.hpp"
 #include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/kept_unit.hpp"
 #include "system/interrupt.hpp"
@@ -54,6 +55,7 @@ ExitStatus runCheck(Options options) {
         runs.push_back({sourceOf(kept.source, folder), kept});
     }
     loadUnits(runs, withKeptSources({}, folder), options, optionsOf);
+    measureExistingTests(runs, options, folder);
     forEachUnit(runs, options.jobs, [&](UnitRun& run, const Unit& unit, unsigned jobs) {
         checkUnit(run, unit, optionsOf(run), folder, jobs);
     });

@@ -109,7 +109,9 @@ private:
                 flag(
                     excuse.subject,
                     fmt::format("the goal at line {} is justified as unreachable, but {} covers it",
-                                entry.goal.line, report_.tests[entry.tests.at(0)].name));
+                                entry.goal.line,
+                                entry.isMetByExisting() ? "an existing test"
+                                                        : report_.tests[entry.tests[0]].name));
             } else if (entry.status == GoalStatus::Open) {
                 entry.status = GoalStatus::Justified;
                 entry.note = excuse.reason;

@@ -5,6 +5,7 @@
 #include "pipeline/gen/acceptance.hpp"
 #include "pipeline/gen/changed_functions.hpp"
 #include "pipeline/gen/conclusion.hpp"
+#include "pipeline/gen/existing_tests.hpp"
 #include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/kept_unit.hpp"
 #include "pipeline/gen/saving.hpp"
@@ -219,6 +220,7 @@ ExitStatus runGen(Options options) {
     if (mustAsk(runs, describeOrphans(orphans, options, folder), options, folder)) {
         return ExitStatus::GateMissed;
     }
+    measureExistingTests(runs, options, folder);
     std::vector<std::string> changes(runs.size());
     Saver saver(options, folder);
     forEachUnit(runs, options.jobs, [&](UnitRun& run, const Unit& unit, unsigned jobs) {

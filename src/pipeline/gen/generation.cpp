@@ -152,6 +152,25 @@ private:
         report("searching");
     }
 
+    /// Proves that mutants change nothing, or solves for inputs with which they do.
+    void settleSurvivors(Budget budget) {
+        report("proving mutants equivalent");
+        // Each step starts with a compiler, which takes about a third of the search build's time.
+        const auto hasTime = [&] { return budget.deadline - now() > buildSeconds_; };
+        const bool hasInputs = hasTime() && solveMutants(unit_, goals_, campaign_,
+                                                         budget.share(0.5), result_.solution);
+        if (hasTime()) {
+            compareOptimisedMutants(unit_, goals_, campaign_, budget.share(0.7), result_.solution);
+        }
+        if (hasInputs || budget.isTimed()) {
+            std::vector<Goal> open = goals_;
+            std::erase_if(open, [&](const Goal& goal) {
+                return !result_.solution.refutation(goal, campaign_.shown()).empty();
+            });
+            searchFor(open, Liberty::Private, budget.isTimed() ? budget : budget.share(0.1), 0.05);
+        }
+    }
+
     void searchAll() {
         std::vector<Goal> coverage = goals_;
         std::erase_if(coverage, [](const Goal& goal) { return goal.kind == GoalKind::Mutation; });
@@ -190,8 +209,9 @@ private:
             const Budget forMutants = budgetUntil(end + mutantSeconds, 2e6);
             searchFor(goals_, Liberty::Calls, forMutants.share(0.15), 0.05);
             searchFor(goals_, Liberty::Public, forMutants.share(0.25), 0.1);
-            searchFor(goals_, Liberty::Private, forMutants.share(forMutants.isTimed() ? 1 : 0.6),
+            searchFor(goals_, Liberty::Private, forMutants.share(forMutants.isTimed() ? 0.8 : 0.6),
                       0.5);
+            settleSurvivors(forMutants);
         } else if (goals_.size() > sought) {
             result_.notes.emplace_back(
                 "--time was too short to build the mutants, so none was sought");

@@ -151,6 +151,13 @@ std::string claimOf(const Program& program, const solver::Solution& solution, Fe
     }
 }
 
+std::string whyEquivalent(const solver::Proof& proof) {
+    return proof.kind == solver::Proof::Kind::SameCode ? "its optimised code is the original's"
+           : proof.kind == solver::Proof::Kind::NeverReached
+               ? "no run can come to it"
+               : "no operands that it can have make it change a value";
+}
+
 std::string impossibleRows(const Decision& decision, const std::vector<Feature>& edges) {
     constexpr std::size_t mostListed = 4;
     std::vector<std::string> rows;
@@ -174,9 +181,10 @@ std::string whyInfeasible(const Program& program, const solver::Solution& soluti
     // A condition that some context reaches is not out of reach.
     const auto kindOf = [&](Feature edge) { return solution.proofs.at(edge).kind; };
     const Feature telling = std::ranges::max(edges, {}, kindOf);
-    std::string reason = goal.kind == GoalKind::Mcdc
-                             ? impossibleRows(program.decisions[goal.outcome], edges)
-                             : claimOf(program, solution, telling, shown);
+    std::string reason =
+        goal.kind == GoalKind::Mcdc       ? impossibleRows(program.decisions[goal.outcome], edges)
+        : goal.kind == GoalKind::Mutation ? whyEquivalent(solution.proofs.at(telling))
+                                          : claimOf(program, solution, telling, shown);
     bool leansOnRules = false;
     std::set<std::string> callers;
     for (const Feature edge : edges) {

@@ -57,6 +57,7 @@ public:
         if (const auto recalled =
                 mayRecall ? recallReview(review_, kept_, folder_) : std::nullopt) {
             review_.findings = keptFindings(unit_.program, kept_);
+            review_.isRecalled = true;
             credit(*recalled);
             return std::move(review_);
         }

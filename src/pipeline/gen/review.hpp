@@ -30,7 +30,8 @@ struct Review {
     std::string ownText;
     std::vector<Finding> findings; ///< Those that still happen.
     std::vector<std::string> notes;
-    bool isEdited = false; ///< The user has changed test_STEM.c.
+    bool isEdited = false;   ///< The user has changed test_STEM.c.
+    bool isRecalled = false; ///< Nothing was run, and `ownTests` have their kills already.
     bool usesRegisters = false;
     std::vector<std::string> files; ///< All that the unit and its tests include.
     std::uint64_t filesHash = 0;

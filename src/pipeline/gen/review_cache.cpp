@@ -57,7 +57,10 @@ void rememberReview(const Review& review, const store::KeptUnit& kept, const Uni
     Recollection record{review.filesHash, {.files = review.files}};
     for (const TestReport& test : report.tests) {
         std::vector<Feature> edges = test.features;
-        std::erase_if(edges, [&](Feature any) { return any >= report.program.edgeCount(); });
+        // The kills of Jackdaw's own tests are in kept.json.
+        std::erase_if(edges, [&](Feature any) {
+            return test.authorship != Authorship::User && any >= report.program.edgeCount();
+        });
         record.measurement.tests.push_back({test.name, test.failure, std::move(edges), test.marks});
     }
     try {

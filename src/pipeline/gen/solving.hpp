@@ -16,4 +16,14 @@ namespace jackdaw::gen {
 [[nodiscard]] solver::Solution solveOpenGoals(const Unit& unit, std::span<const Goal> goals,
                                               engine::Campaign& campaign, engine::Budget budget);
 
+/// Works on the mutants among `goals` that have never changed a value. Adds its proofs that they
+/// cannot to `solution`, and returns whether the campaign got inputs with which they should.
+bool solveMutants(const Unit& unit, std::span<const Goal> goals, engine::Campaign& campaign,
+                  engine::Budget budget, solver::Solution& solution);
+
+/// Adds a proof for each surviving mutant whose function optimises to the original's code.
+void compareOptimisedMutants(const Unit& unit, std::span<const Goal> goals,
+                             const engine::Campaign& campaign, engine::Budget budget,
+                             solver::Solution& solution);
+
 } // namespace jackdaw::gen

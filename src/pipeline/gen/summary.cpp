@@ -14,7 +14,8 @@ namespace jackdaw::gen {
 namespace {
 
 std::vector<GoalReport> goalReports(const Unit& unit, const Generated& generated,
-                                    const std::vector<TestReport>& tests) {
+                                    const UnitReport& known) {
+    const std::vector<TestReport>& tests = known.tests;
     std::vector<std::uint32_t> firstTest(unit.featureCount(), none);
     std::vector<bool> shown(unit.featureCount());
     for (std::size_t index = tests.size(); index-- > 0;) {
@@ -22,6 +23,10 @@ std::vector<GoalReport> goalReports(const Unit& unit, const Generated& generated
             firstTest[feature] = static_cast<std::uint32_t>(index);
             shown[feature] = true;
         }
+    }
+    std::vector<bool> shownBefore(unit.featureCount());
+    for (const Feature feature : known.existing.value_or(ExistingTests{}).features) {
+        shown[feature] = shownBefore[feature] = true;
     }
     std::vector<GoalReport> reports;
     for (const Goal& goal : unit.goals) {
@@ -35,8 +40,11 @@ std::vector<GoalReport> goalReports(const Unit& unit, const Generated& generated
             report.note = proof.empty() ? whyOpen(unit, generated, goal, shown) : proof;
         } else {
             report.status = GoalStatus::Covered;
-            std::ranges::transform(*way, std::back_inserter(report.tests),
-                                   [&](Feature feature) { return firstTest[feature]; });
+            for (const Feature feature : *way) {
+                if (!shownBefore[feature] && !goal.isMet(shownBefore)) {
+                    report.tests.push_back(firstTest[feature]);
+                }
+            }
         }
     }
     return reports;
@@ -105,8 +113,8 @@ std::vector<emit::TestText> reportFindings(const Unit& unit, std::vector<Finding
 } // namespace
 
 Outcome summarise(const Unit& unit, const Generated& generated, std::vector<TestReport> tests,
-                  const std::string& ownText, const Options& options,
-                  const std::filesystem::path& out) {
+                  const std::optional<ExistingTests>& existing, const std::string& ownText,
+                  const Options& options, const std::filesystem::path& out) {
     Outcome outcome{.report = {.file = displayName(unit.source.path),
                                .stem = unit.suite.stem,
                                .program = unit.program,
@@ -132,7 +140,8 @@ Outcome summarise(const Unit& unit, const Generated& generated, std::vector<Test
             line += std::ranges::count(test.text, '\n') + 1;
         }
     }
-    report.goals = goalReports(unit, generated, report.tests);
+    report.existing = existing;
+    report.goals = goalReports(unit, generated, report);
     if (options.seeks(GoalKind::Path)) {
         reportPaths(unit, generated.paths, generated.tests, report);
     }

@@ -5,8 +5,11 @@
 #include <fmt/format.h>
 
 #include "engine/budget.hpp"
+#include "mutate/suppressions.hpp"
+#include "pipeline/gen/credit_record.hpp"
 #include "pipeline/gen/excuses.hpp"
 #include "pipeline/gen/kept_unit.hpp"
+#include "pipeline/gen/own_kills.hpp"
 #include "pipeline/gen/renewal.hpp"
 #include "pipeline/gen/rules.hpp"
 #include "support/hash.hpp"
@@ -50,6 +53,14 @@ public:
     }
 
     Outcome run(unsigned jobs, bool maySearch) {
+        const double started = engine::now() - run_.seconds;
+        existing_ = recallCredit(unit_, run_.kept.existing, !options_.existing.run.empty(),
+                                 run_.creditNotes);
+        if (!review_.isRecalled) {
+            const engine::Budget all{.deadline = started + options_.seconds};
+            creditOwnKills(unit_, review_, folder_, jobs,
+                           options_.seconds > 0 ? all.share(0.3) : engine::Budget{});
+        }
         Generated generated{.usesRegisters = review_.usesRegisters};
         const std::size_t before = review_.tests.size() + review_.ownTests.size();
         seeksPaths_ = maySearch && options_.seeks(GoalKind::Path) && !arePathsSettled();
@@ -57,7 +68,7 @@ public:
             Options sought = options_;
             std::erase_if(sought.goals,
                           [&](GoalKind kind) { return kind == GoalKind::Path && !seeksPaths_; });
-            generated = generate(unit_, head(), sought, jobs, engine::now() - run_.seconds);
+            generated = generate(unit_, head(), sought, jobs, started);
         }
         const bool isSame = generated.tests.empty() && before == run_.kept.tests.size();
         generated.fewestTests = before == 0 ? generated.fewestTests : isSame ? run_.kept.fewest : 0;
@@ -69,8 +80,10 @@ public:
             generated.tests.push_back({.input = test.input.value_or(Input{})});
         }
         generated.notes.insert(generated.notes.end(), review_.notes.begin(), review_.notes.end());
-        Outcome outcome =
-            summarise(unit_, generated, testReports(), review_.ownText, options_, folder_.path());
+        generated.notes.insert(generated.notes.end(), run_.creditNotes.begin(),
+                               run_.creditNotes.end());
+        Outcome outcome = summarise(unit_, generated, testReports(), existing_, review_.ownText,
+                                    options_, folder_.path());
         explainOpenGoals(outcome.report, maySearch);
         record(generated, outcome);
         run_.kept.seals =
@@ -91,6 +104,12 @@ private:
     [[nodiscard]] bool isSettled(const Goal& goal) const {
         const store::OpenGoal* earlier = earlierSearch(goal);
         return earlier != nullptr && (earlier->infeasible || earlier->effort == effort_);
+    }
+
+    [[nodiscard]] std::optional<std::string> suppressionOf(const Goal& goal) const {
+        return goal.kind == GoalKind::Mutation
+                   ? suppressions_.reasonFor(unit_.mutants[goal.subject])
+                   : std::nullopt;
     }
 
     [[nodiscard]] bool arePathsSettled() const {
@@ -116,6 +135,9 @@ private:
 
     [[nodiscard]] Head head() const {
         Head head{.usesRegisters = review_.usesRegisters};
+        if (existing_) {
+            head.shown = existing_->features;
+        }
         for (const TestReport& test : testReports()) {
             head.shown.insert(head.shown.end(), test.features.begin(), test.features.end());
             head.names.insert(test.name);
@@ -126,7 +148,7 @@ private:
             }
         }
         for (const Goal& goal : unit_.goals) {
-            if (isSettled(goal)) {
+            if (isSettled(goal) || suppressionOf(goal)) {
                 head.settled.insert(goal.id);
             }
         }
@@ -219,6 +241,8 @@ private:
                 record.path = entry.goal.text;
             } else if (entry.status == GoalStatus::Covered) {
                 earlier_.erase(store::hexadecimal(entry.goal.id));
+            } else if (const auto reason = suppressionOf(entry.goal)) {
+                entry = {entry.goal, GoalStatus::Justified, {}, *reason};
             } else if (hasSearched && !isPath && !isSettled(entry.goal)) {
                 explainAssume(entry, report);
                 remember(entry);
@@ -283,6 +307,8 @@ private:
     std::vector<std::string> bases_;
     std::vector<Goal> breaches_;
     std::string effort_;
+    std::optional<ExistingTests> existing_;
+    mutate::Suppressions suppressions_{{unit_.source.path}, options_.settings.path};
     bool seeksPaths_ = false;
     std::map<std::string, store::OpenGoal> earlier_;
 };

@@ -16,7 +16,8 @@ struct UnitRun {
     Review review;
     std::optional<Outcome> outcome;
     std::exception_ptr error;
-    double seconds = 0; ///< Spent on it so far.
+    double seconds = 0;                   ///< Spent on it so far.
+    std::vector<std::string> creditNotes; ///< About the user's suite outside OUT.
 
     /// Does a stage, unless an earlier one failed. One unit's failure costs only that unit.
     void attempt(const std::function<void()>& stage);

@@ -14,6 +14,7 @@ const mutantStatusNames = {
 
 const isMutant = (goal) => goal.kind === "mutation";
 const isStatement = (goal) => goal.kind === "statement";
+const existingTests = -1; // In place of a test's index: the user's suite outside OUT.
 const isOpen = (goal) => goal.status === "open";
 const isCovered = (goal) => goal.status === "covered";
 const ofKind = (goals, kind) => goals.filter((goal) => goal.kind === kind);
@@ -64,7 +65,7 @@ function h(selector, ...children) {
 const address = (unit, ...parts) => "#" + [unit.index, ...parts].join("/");
 const lineLink = (unit, line, text = `line ${line}`) =>
     h("a", { href: address(unit, "source", line) }, text);
-const testLink = (unit, index) =>
+const testLink = (unit, index) => index === existingTests ? "the existing tests" :
     h("a.test", { href: address(unit, "tests", index) },
         unit.tests[index].name.split(/(?<=_)/).map((word) => [word, h("wbr")]));
 const nothing = (text) => h("p.quiet", text);

@@ -16,11 +16,13 @@ function tiles(units) {
         const parts = [...grouped(goals.filter((goal) => !isCovered(goal)), statusName)]
             .map(([name, some]) => `, ${number(some.length)} ${name}`);
         const required = goals.filter((goal) => isCovered(goal) || isOpen(goal));
+        const existing = goals.filter((goal) => goal.tests[0] === existingTests).length;
         const adjusted = required.length < goals.length &&
             h("span", `${required.length ? percentOf(required) : "100%"} adjusted`);
         return goals.length === 0 ? tile(kindNames[kind], "–", h("span.quiet", "the code has none"))
             : tile(kindNames[kind], percentOf(goals), bar(goals),
-                h("span.quiet", ratioOf(goals), parts), adjusted);
+                h("span.quiet", ratioOf(goals), parts), adjusted,
+                existing > 0 && h("span", `${number(existing)} by the existing tests`));
     };
     return h("div.tiles",
         tile("Tests", number(allOf(units, "tests").length),

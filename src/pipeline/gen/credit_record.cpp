@@ -1,0 +1,150 @@
+#include "pipeline/gen/credit_record.hpp"
+
+#include <fmt/format.h>
+
+#include "support/hash.hpp"
+#include "support/text.hpp"
+#include "system/files.hpp"
+
+namespace jackdaw::gen {
+namespace {
+
+/// A feature or a statement mark, by a name that holds while its function stays as it is.
+struct Creditable {
+    std::uint32_t function;
+    std::string id;
+};
+
+std::vector<Creditable> creditableFeatures(const Unit& unit) {
+    std::vector<Creditable> all;
+    for (const Condition& condition : unit.program.conditions) {
+        for (std::uint32_t edge = 0; edge < condition.edgeCount; ++edge) {
+            all.push_back({condition.function, store::hexadecimal(mixHash(condition.id, edge))});
+        }
+    }
+    for (const Mutant& mutant : unit.mutants) {
+        all.push_back({unit.program.findFunction(mutant.function), store::hexadecimal(mutant.id)});
+    }
+    return all;
+}
+
+std::vector<Creditable> creditableMarks(const Program& program) {
+    std::vector<Creditable> all(program.markCount());
+    std::map<std::uint32_t, std::uint32_t> firstMarks;
+    for (const auto [function, line, mark] : program.statements) {
+        const std::uint32_t first = firstMarks.try_emplace(function, mark).first->second;
+        all[mark] = {function, fmt::format("run {}", mark - first)};
+    }
+    return all;
+}
+
+/// For each function, a hash of the code by which tests can come to it, and of what that calls.
+std::vector<std::string> codeAroundEach(const Program& program) {
+    std::vector<std::uint64_t> sums(program.functions.size());
+    for (std::uint32_t caller = 0; caller < sums.size(); ++caller) {
+        for (const std::uint32_t reached : program.reachableFrom(caller)) {
+            sums[reached] += program.functions[caller].hash;
+        }
+    }
+    std::vector<std::string> hashes;
+    std::ranges::transform(sums, std::back_inserter(hashes), store::hexadecimal);
+    return hashes;
+}
+
+/// One of the suite's sources that is gone or has changed; empty when none has.
+fs::path changedTestFile(const Unit& unit, const store::KeptCredit& credit) {
+    for (const auto& [name, hash] : credit.files) {
+        fs::path file = (unit.source.path.parent_path() / name).lexically_normal();
+        if (!fs::is_regular_file(file) || store::hashOfContents(readFile(file)) != hash) {
+            return file;
+        }
+    }
+    return {};
+}
+
+constexpr std::string_view howToMeasure = "; --build and --run measure them again";
+
+void dropStaleCredit(const Unit& unit, store::KeptCredit& credit, std::vector<std::string>& notes) {
+    if (const fs::path file = changedTestFile(unit, credit); !file.empty()) {
+        credit = {};
+        notes.push_back(fmt::format("the existing tests no longer count, as {} has changed{}",
+                                    displayName(file), howToMeasure));
+    }
+    if (credit.functions.empty()) {
+        return;
+    }
+    const std::vector<std::string> code = codeAroundEach(unit.program);
+    const std::size_t stale = std::erase_if(credit.functions, [&](const auto& entry) {
+        const std::uint32_t function = unit.program.findFunction(entry.first);
+        return function == none || entry.second.code != code[function];
+    });
+    if (stale != 0) {
+        notes.push_back(fmt::format(
+            "the existing tests no longer count for {}, as they or that code have changed{}",
+            counted(stale, "function"), howToMeasure));
+    }
+}
+
+} // namespace
+
+void recordCredit(const Unit& unit, const ExistingTests& measured,
+                  std::span<const fs::path> testFiles, store::KeptCredit& credit) {
+    const bool haveTestsChanged = !changedTestFile(unit, credit).empty();
+    std::erase_if(credit.functions, [&](const auto& entry) {
+        return unit.program.findFunction(entry.first) == none;
+    });
+    for (auto& [name, record] : credit.functions) {
+        record.code = haveTestsChanged ? "" : record.code;
+    }
+    std::set<std::uint32_t> wanted;
+    for (const Goal& goal : unit.goals) {
+        wanted.insert(goal.function);
+        credit.functions.erase(unit.program.functions[goal.function].name);
+    }
+    const std::vector<std::string> code = codeAroundEach(unit.program);
+    const auto add = [&](const std::vector<Creditable>& all, std::span<const std::uint32_t> shown) {
+        for (const std::uint32_t index : shown) {
+            if (const auto& [function, id] = all[index]; wanted.contains(function)) {
+                auto& record = credit.functions[unit.program.functions[function].name];
+                record.code = code[function];
+                record.shown.push_back(id);
+            }
+        }
+    };
+    add(creditableFeatures(unit), measured.features);
+    add(creditableMarks(unit.program), measured.marks);
+    credit.files.clear();
+    for (const fs::path& file : testFiles) {
+        credit.files[file.lexically_relative(unit.source.path.parent_path())] =
+            store::hashOfContents(readFile(file));
+    }
+}
+
+std::optional<ExistingTests> recallCredit(const Unit& unit, store::KeptCredit& credit, bool isFresh,
+                                          std::vector<std::string>& notes) {
+    dropStaleCredit(unit, credit, notes);
+    if (!isFresh && credit.functions.empty()) {
+        return std::nullopt;
+    }
+    if (!isFresh) {
+        notes.push_back(
+            fmt::format("the existing tests were not run, and count as gen last measured them{}",
+                        howToMeasure));
+    }
+    const auto creditedAmong = [&](const std::vector<Creditable>& all) {
+        std::vector<std::uint32_t> shown;
+        for (std::uint32_t index = 0; index < all.size(); ++index) {
+            const auto record =
+                credit.functions.find(unit.program.functions[all[index].function].name);
+            if (record != credit.functions.end() &&
+                std::ranges::count(record->second.shown, all[index].id) != 0) {
+                shown.push_back(index);
+            }
+        }
+        return shown;
+    };
+    return ExistingTests{creditedAmong(creditableFeatures(unit)), isFresh,
+                         creditedAmong(creditableMarks(unit.program))};
+}
+
+} // namespace jackdaw::gen

@@ -1,0 +1,61 @@
+#include "verify/rewritten_build.hpp"
+
+#include <fmt/format.h>
+
+#include "support/c_text.hpp"
+#include "support/error.hpp"
+#include "system/files.hpp"
+#include "system/process.hpp"
+
+namespace jackdaw::verify {
+
+RewrittenBuild::RewrittenBuild(fs::path folder, emit::SuiteUnit unit, const Program& program,
+                               const std::string& helpers, const std::string& testFile,
+                               const std::string& ownText, fs::path out)
+    : folder_(std::move(folder)), unit_(std::move(unit)), out_(std::move(out)),
+      flags_(unit_.source.build.flags) {
+    write(emit::commonFiles(folder_, std::span(&unit_, 1)));
+    unit_.source.build.mirrored.clear(); // The parser makes its own host copies.
+    write(emit::unitFiles(folder_, unit_, program, helpers, {}, {}, testFile + ownText));
+    writeFile(source(), fmt::format("#line 1 {}\n{}",
+                                    cString((out_ / source().filename()).string()), testFile));
+    flags_.push_back("-iquote" + out_.string());
+    flags_.push_back("-fmacro-prefix-map=" + fs::current_path().string() + "/=");
+}
+
+fs::path RewrittenBuild::source() const {
+    return folder_ / ("test_" + unit_.stem + ".c");
+}
+
+void RewrittenBuild::write(const emit::Files& files) const {
+    for (const auto& [name, text] : files) {
+        writeFile(folder_ / name, text);
+    }
+}
+
+fs::path RewrittenBuild::make(const std::string& text, const std::vector<fs::path>& objects) {
+    // The text is preprocessed, and must not be so again.
+    std::erase_if(unit_.source.build.flags, [](const std::string& flag) {
+        return flag.starts_with("-D") || asPathFlag(flag).has_value();
+    });
+    write(emit::commonFiles(folder_, std::span(&unit_, 1)));
+    writeFile(source(), text);
+    const std::string program = "build/test_" + unit_.stem;
+    Command command{
+        .words = {"make", "-s", "all", "BUILD=build", std::string("CC=") + clangProgram,
+                  "EXTRA_CFLAGS=-fuse-ld=lld -Wl,--threads=1 -fbracket-depth=4096 -Ulinux -Uunix"},
+        .directory = folder_,
+        .environment = {"MAKEFLAGS=", "LC_ALL=C"}};
+    for (const fs::path& object : objects) {
+        command.words.push_back(fmt::format("--eval={}: {}", program, object.filename().string()));
+    }
+    if (const CommandResult built = run(command); built.status != 0) {
+        constexpr std::size_t shown = 1200;
+        throw InputError({displayName(out_ / ("user_" + unit_.stem + ".c"))},
+                         "the tests do not build:\n" + built.errors.substr(0, shown),
+                         "a test may call what the unit defines or calls, and the C library");
+    }
+    return folder_ / program;
+}
+
+} // namespace jackdaw::verify
