@@ -103,6 +103,34 @@ TEST(Gen, LinkModesChooseWhichCalleesAreReal) {
     EXPECT_EQ(stubsWith("all"), std::pair(false, false));
 }
 
+TEST(Gen, AFunctionOfAHandleIsRealOnlyWhenSomethingRealMakesTheHandle) {
+    Suite suite;
+    suite.write("lib.c", R"(#include <stdlib.h>
+struct port { int level; };
+struct queue { int depth; };
+int port_level(struct port *port) { return port->level; }
+struct queue *queue_new(void) { return calloc(1, sizeof(struct queue)); }
+int queue_depth(struct queue *queue) { return queue->depth; }
+)");
+    suite.write("unit.c", R"(struct port;
+struct queue;
+int port_level(struct port *port);
+struct queue *queue_new(void);
+int queue_depth(struct queue *queue);
+int is_high(struct port *port) { return port_level(port) > 5 ? 1 : 0; }
+int fresh_depth(void) { struct queue *queue = queue_new(); return queue ? queue_depth(queue) : -1; }
+)");
+    suite.write("compile_commands.json",
+                R"([{"directory": ".", "file": "unit.c", "command": "cc -c unit.c"},
+                                             {"directory": ".", "file": "lib.c", "command": "cc -c lib.c"}])");
+    EXPECT_EQ(
+        suite.generate({"unit.c", "-p", ".", "--goals", "branch"})["goals"]["branch"]["covered"],
+        4);
+    const std::string fixture = suite.read("jackdaw-tests/fixture_unit.h");
+    EXPECT_THAT(fixture, HasSubstr("int port_level("));
+    EXPECT_THAT(fixture, testing::Not(HasSubstr("int queue_depth(")));
+}
+
 TEST(Gen, BadInputNamesItsCauseAndWritesNothing) {
     Suite suite;
     suite.write("syntax.c", "int f(void) {\n  return 1\n}\n");

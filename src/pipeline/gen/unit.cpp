@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/handles.hpp"
 #include "pipeline/gen/rules.hpp"
 
 namespace jackdaw::gen {
@@ -34,8 +35,11 @@ Unit loadUnit(const SourceFile& source, const std::string& stem, const Options& 
     frontend::InstrumentRequest request{
         .file = source.path, .flags = unit.suite.source.build.flags, .appendix = unit.helpers};
     const RuleBook rules(options.settings, source.path);
+    std::set<std::string> handleless;
     request.link = [&](std::set<std::string> undefined) {
-        std::erase_if(undefined, [&](const std::string& name) { return rules.isStubbed(name); });
+        std::erase_if(undefined, [&](const std::string& name) {
+            return rules.isStubbed(name) || handleless.contains(name);
+        });
         unit.linked = linker.link(source, undefined, options.link, rules.realNames());
         std::set<std::string> names;
         for (const frontend::LinkedFile& file : unit.linked) {
@@ -44,6 +48,13 @@ Unit loadUnit(const SourceFile& source, const std::string& stem, const Options& 
         return names;
     };
     frontend::InstrumentedUnit instrumented = frontend::instrumentUnit(request);
+    if (options.link == frontend::LinkMode::Auto) {
+        std::ranges::set_difference(linkedWithoutHandle(instrumented.program), rules.realNames(),
+                                    std::inserter(handleless, handleless.end()));
+    }
+    if (!handleless.empty()) {
+        instrumented = frontend::instrumentUnit(request);
+    }
     unit.helpers = rules.addExpressions(request, instrumented);
     unit.probedText = std::move(instrumented.text);
     if (options.seeks(GoalKind::Mutation)) {
