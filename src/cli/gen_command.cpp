@@ -9,6 +9,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/gate_options.hpp"
+#include "cli/log_options.hpp"
 #include "cli/project_options.hpp"
 #include "cli/suite_options.hpp"
 #include "pipeline/gen/gen.hpp"
@@ -69,6 +70,7 @@ void addShardOption(CLI::App& command, gen::Shard& shard) {
 void addGenCommand(CommandLine& line) {
     struct Arguments {
         gen::Options options;
+        gen::LogOptions log;
         std::vector<std::string> goals = {"branch", "mcdc", "mutation"};
         std::string link = "auto";
         std::string flavour = "unique-cause";
@@ -124,11 +126,15 @@ void addGenCommand(CommandLine& line) {
     addExistingSuiteOptions(command, options.existing);
     addGateOptions(command, options.gates);
     addJobsOption(command, options.jobs);
+    addLogOptions(command, arguments->log);
     command.footer("Examples:\n  jackdaw gen pid.c\n  jackdaw gen pid.c -- -Iinclude -DBOARD=2\n  "
                    "jackdaw gen -p build --time 30");
     command.callback([&line, arguments] {
         gen::Options chosen = arguments->options;
         chosen.project.flags = line.compilerFlags;
+        if (!arguments->log.request.path.empty()) {
+            gen::useLog(chosen, arguments->log);
+        }
         chosen.goals.clear();
         for (const auto& [name, kind] : goals) {
             if (std::ranges::count(arguments->goals, name) != 0) {

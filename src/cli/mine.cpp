@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "cli/commands.hpp"
+#include "cli/log_options.hpp"
 
 namespace jackdaw {
 namespace {
@@ -33,19 +33,8 @@ void addMineChoice(CLI::App& command, const std::string& name, Target& target,
         ->transform(CLI::IsMember(names, CLI::ignore_case));
 }
 
-CLI::App& addLogCommand(CLI::App& mine, const std::string& name, const std::string& help,
-                        MineOptions& options) {
+void addReadingOptions(CLI::App& command, mining::LogRequest& log) {
     using mining::LogFormat;
-    CLI::App& command = *mine.add_subcommand(name, help);
-    mining::LogRequest& log = options.log;
-    command.add_option("LOG", log.path, "The log, gzipped or not; - for standard input")
-        ->required();
-    std::map<std::string, MineFormat> formats{{"text", MineFormat::Text},
-                                              {"json", MineFormat::Json}};
-    if (name == "patterns") {
-        formats["count"] = MineFormat::Count;
-    }
-    addMineChoice(command, "--format", options.format, formats, "Of the result");
     addMineChoice<LogFormat>(command, "--input", log.read.format,
                              {{"text", LogFormat::Text},
                               {"csv", LogFormat::Csv},
@@ -59,23 +48,19 @@ CLI::App& addLogCommand(CLI::App& mine, const std::string& name, const std::stri
                        "A column of free text, whose templates are the operations");
     command.add_option("--useful", log.useful,
                        "A file of useful lines copied from the log; lines unlike them are dropped");
-    return command;
 }
 
-CLI::App& addUsesCommand(CLI::App& mine, const std::string& name, const std::string& help,
-                         MineOptions& options) {
+void addGroupingOptions(CLI::App& command, mining::LogRequest& log, const std::string& timeName) {
     using mining::DateOrder;
-    CLI::App& command = addLogCommand(mine, name, help, options);
-    mining::ReadOptions& read = options.log.read;
+    mining::ReadOptions& read = log.read;
     command.add_option("--case", read.caseField,
                        "The column that names each use; in text, its key or a regular expression");
     const std::map<std::string, double> units{{"ms", 0.001}, {"s", 1},    {"m", 60},
                                               {"min", 60},   {"h", 3600}, {"d", 86400}};
-    command
-        .add_option("--gap", options.log.gapSeconds, "A longer pause starts a new use: 90, 5m, 2h")
+    command.add_option("--gap", log.gapSeconds, "A longer pause starts a new use: 90, 5m, 2h")
         ->transform(CLI::AsNumberWithUnit(units).description(""))
         ->check(CLI::Range(1e-6, 1e9).description(""));
-    command.add_option("--time", read.time, "The time's column, or none to keep the file's order");
+    command.add_option(timeName, read.time, "The time's column, or none to keep the file's order");
     command.add_option("--lifecycle", read.lifecycle,
                        "The column that says start or complete, or none to keep every event");
     addMineChoice<DateOrder>(command, "--date-order", read.dateOrder,
@@ -83,6 +68,27 @@ CLI::App& addUsesCommand(CLI::App& mine, const std::string& name, const std::str
                               {"mdy", DateOrder::MonthDayYear},
                               {"ymd", DateOrder::YearMonthDay}},
                              "How to read 01/02/03");
+}
+
+CLI::App& addLogCommand(CLI::App& mine, const std::string& name, const std::string& help,
+                        MineOptions& options) {
+    CLI::App& command = *mine.add_subcommand(name, help);
+    command.add_option("LOG", options.log.path, "The log, gzipped or not; - for standard input")
+        ->required();
+    std::map<std::string, MineFormat> formats{{"text", MineFormat::Text},
+                                              {"json", MineFormat::Json}};
+    if (name == "patterns") {
+        formats["count"] = MineFormat::Count;
+    }
+    addMineChoice(command, "--format", options.format, formats, "Of the result");
+    addReadingOptions(command, options.log);
+    return command;
+}
+
+CLI::App& addUsesCommand(CLI::App& mine, const std::string& name, const std::string& help,
+                         MineOptions& options) {
+    CLI::App& command = addLogCommand(mine, name, help, options);
+    addGroupingOptions(command, options.log, "--time,--time-column");
     return command;
 }
 
@@ -106,6 +112,31 @@ void addPatternOptions(CLI::App& command, PatternOptions& patterns) {
 }
 
 } // namespace
+
+void addLogOptions(CLI::App& gen, gen::LogOptions& log) {
+    const std::size_t before = gen.get_options().size();
+    CLI::Option* path =
+        gen.add_option("--log", log.request.path,
+                       "Start with tests of what this log shows, by the bindings in jackdaw.toml")
+            ->type_name("LOG");
+    gen.add_option("--items", log.items, "How many of its most frequent sequences become tests")
+        ->check(CLI::Range(1, 1000).description(""))
+        ->capture_default_str();
+    gen.add_option("--window", log.window,
+                   "Mine only the last N uses (default: all; 200 with --paper)")
+        ->check(CLI::Range(1, 1'000'000'000).description(""));
+    gen.add_flag("--paper", log.followsPaper,
+                 "Follow Liu and Wang: windowed itemsets and an adaptive GA");
+    addReadingOptions(gen, log.request);
+    addGroupingOptions(gen, log.request, "--time-column");
+    const std::vector<CLI::Option*> all = gen.get_options();
+    for (CLI::Option* option : std::span(all).subspan(before)) {
+        option->group("Tests from a log");
+        if (option != path) {
+            option->needs(path);
+        }
+    }
+}
 
 void addMineCommand(CommandLine& line) {
     CLI::App& mine = *line.app.add_subcommand("mine", "Learn from logs what users really do");

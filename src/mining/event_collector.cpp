@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "mining/event_values.hpp"
+
 namespace jackdaw::mining {
 namespace {
 
@@ -20,7 +22,8 @@ void EventCollector::add(const Record& record) {
     const std::uint32_t kind = freeText_ ? miner_.add(record.name) : activities_.add(record.name);
     const bool sameCase = !events_.empty() && cases_[events_.back().caseId] == record.caseId;
     events_.push_back({sameCase ? events_.back().caseId : cases_.add(record.caseId), kind,
-                       record.time, record.probability});
+                       record.time, record.probability,
+                       keepsValues_ ? packedValues_.add(packedValues(record)) : 0});
     for (const auto& [name, value] : record.fields) {
         columns_.resize(std::max<std::size_t>(columns_.size(), kind + 1));
         parameterNamed(columns_[kind], name).observe(value);
@@ -74,6 +77,22 @@ std::vector<Operation> EventCollector::operations(std::vector<std::uint32_t>& of
     return operations;
 }
 
+/// The log's steps are in the order of the sorted events.
+void EventCollector::addValues(EventLog& log) const {
+    EventValues& values = log.values;
+    values.lists.resize(packedValues_.size());
+    for (std::size_t use = 0, index = 0; use < log.uses.size(); ++use) {
+        for (const Step& step : log.uses[use]) {
+            const std::uint32_t list = values.ofStep.emplace_back(events_[index++].values);
+            if (values.lists[list].empty()) {
+                values.lists[list] =
+                    unpackedValues(packedValues_[list], log.operations[step.item], freeText_);
+            }
+        }
+        values.ends.push_back(events_[index - 1].time.time);
+    }
+}
+
 EventLog EventCollector::finish(const Calendar& calendar, Nanoseconds gap) && {
     sortEvents(calendar);
     std::vector<std::size_t> starts;
@@ -99,6 +118,9 @@ EventLog EventCollector::finish(const Calendar& calendar, Nanoseconds gap) && {
             log.uses.add({itemOf[operation], false, events_[i].probability});
         }
         log.uses.endUse();
+    }
+    if (keepsValues_) {
+        addValues(log);
     }
     return log;
 }

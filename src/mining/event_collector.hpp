@@ -15,7 +15,8 @@ namespace jackdaw::mining {
 class EventCollector {
 public:
     /// `miner` may have seen other lines of the log, which makes for better templates.
-    explicit EventCollector(TemplateMiner miner) : miner_(std::move(miner)) {}
+    explicit EventCollector(TemplateMiner miner, bool keepsValues = false)
+        : miner_(std::move(miner)), keepsValues_(keepsValues) {}
 
     void add(const Record& record);
 
@@ -28,12 +29,16 @@ private:
         std::uint32_t kind; ///< An activity, or a message's shape.
         Stamp time;
         double probability;
+        std::uint32_t values = 0; ///< Indexes `packedValues_`.
     };
 
     void sortEvents(const Calendar& calendar);
     [[nodiscard]] std::vector<Operation> operations(std::vector<std::uint32_t>& ofKind);
+    void addValues(EventLog& log) const;
 
     TemplateMiner miner_;
+    bool keepsValues_;
+    Names packedValues_;
     bool freeText_ = false;
     Names activities_;
     Names cases_;

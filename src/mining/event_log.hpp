@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -15,11 +16,22 @@ struct Operation {
     std::vector<Parameter> parameters;
 };
 
+/// What each event has for its operation's parameters.
+struct EventValues {
+    std::vector<std::vector<std::string>> lists; ///< Equal events share one.
+    std::vector<std::uint32_t> ofStep;           ///< For the steps of all uses.
+    std::vector<std::int64_t> ends;              ///< For each use, the time of its last event.
+};
+
+/// How much of its events' parameters a log keeps.
+enum class Detail : std::uint8_t { None, Ranges, Values };
+
 /// A log as uses, each in the order of time. A step's item indexes `operations`.
 struct EventLog {
     std::vector<Operation> operations;
     Uses uses;
     std::size_t earlierUses = 0; ///< Those that have left a window.
+    EventValues values;          ///< Only with `Detail::Values`, and never for transactions.
 };
 
 } // namespace jackdaw::mining

@@ -15,14 +15,15 @@ Nanoseconds gapOf(const LogRequest& request) {
 }
 
 [[noreturn]] void refuseEmpty(const LogSource& source) {
-    source.refuse("there is no event in this log",
-                  "check its format and columns; --input, --case, --activity and --time name them");
+    source.refuse(
+        "there is no event in this log",
+        "check its format and columns; --input, --case, --activity and --time-column name them");
 }
 
 void checkGrouping(const LogSource& source, const LogRequest& request) {
     if (request.gapSeconds > 0 && !source.hasTimes) {
         source.refuse("--gap needs times, and none was found",
-                      "name their column with --time, or group by --case");
+                      "name their column with --time-column, or group by --case");
     }
     if (request.gapSeconds == 0 && !source.hasCases) {
         source.refuse("nothing says which events belong to one use",
@@ -111,7 +112,8 @@ LoadReport readCleaned(LogSource& source, const fs::path& useful, Wanted wanted,
     return {source.stream.name(), source.notes, std::move(cleaning)};
 }
 
-LoadedLog loadLog(const LogRequest& request, bool withParameters) {
+LoadedLog loadLog(const LogRequest& request, Detail detail) {
+    const bool withParameters = detail != Detail::None;
     LogSource source(request.path, request.read);
     LoadedLog loaded;
     if (source.format == LogFormat::Transactions) {
@@ -122,7 +124,7 @@ LoadedLog loadLog(const LogRequest& request, bool withParameters) {
         });
         loaded.log.operations = operationsOf(parser, names);
     } else {
-        EventCollector collector{TemplateMiner(withParameters)};
+        EventCollector collector{TemplateMiner(withParameters), detail == Detail::Values};
         loaded.report = readGroupable(source, request, withParameters,
                                       [&](Record& record) { collector.add(record); });
         loaded.log = std::move(collector).finish(source.calendar, gapOf(request));

@@ -33,7 +33,7 @@ struct LoadedLog {
 };
 
 /// Reads, cleans and groups a whole log. Throws InputError when it has no use.
-[[nodiscard]] LoadedLog loadLog(const LogRequest& request, bool withParameters);
+[[nodiscard]] LoadedLog loadLog(const LogRequest& request, Detail detail);
 
 struct Window {
     std::size_t size = 0; ///< In uses.

@@ -13,9 +13,7 @@
 #include "system/csv.hpp"
 
 namespace jackdaw::mining {
-namespace {
 
-/// Decimal or hexadecimal, and perhaps with a unit: "-3", "0x1F", "2.5ms".
 std::optional<long double> numberIn(std::string_view text) {
     const bool negative = text.starts_with('-');
     const bool hex = text.starts_with("0x") || text.starts_with("0X");
@@ -34,8 +32,6 @@ std::optional<long double> numberIn(std::string_view text) {
     return unit.empty() || isUnit(unit) ? parseCsvNumber(text.substr(0, lastDigit + 1))
                                         : std::nullopt;
 }
-
-} // namespace
 
 void Parameter::remember(std::string_view value, std::uint64_t times) {
     if (const auto known = values.find(value); known != values.end()) {

@@ -5,10 +5,14 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace jackdaw::mining {
+
+/// Decimal or hexadecimal, and perhaps with a unit: "-3", "0x1F", "2.5ms".
+[[nodiscard]] std::optional<long double> numberIn(std::string_view text);
 
 /// The values that a log shows for one parameter of an operation.
 struct Parameter {

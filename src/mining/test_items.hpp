@@ -17,4 +17,8 @@ struct TestItem {
 /// long that closed sequences explode, the best of all sequences.
 [[nodiscard]] std::vector<TestItem> testItems(const EventLog& log, std::size_t count);
 
+/// The `count` closed itemsets with the highest expected support. Each has its operations in the
+/// order, and with the repeats, that most of its uses have.
+[[nodiscard]] std::vector<TestItem> testItemsFromSets(const EventLog& log, std::size_t count);
+
 } // namespace jackdaw::mining

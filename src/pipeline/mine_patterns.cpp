@@ -171,7 +171,7 @@ void minePatterns(const MineOptions& options, const PatternOptions& patterns) {
     const PatternCommand command(options, patterns);
     const auto look = [&](const mining::EventLog& log) { command.print(log, Json::object()); };
     const mining::LoadedLog loaded = patterns.window.size == 0
-                                         ? mining::loadLog(options.log, false)
+                                         ? mining::loadLog(options.log, mining::Detail::None)
                                          : mining::slideWindow(options.log, patterns.window, look);
     printLoadReport(loaded.report);
     Json report;

@@ -84,7 +84,7 @@ struct SequenceList {
 } // namespace
 
 void mineSummary(const MineOptions& options, std::size_t top) {
-    const mining::LoadedLog loaded = mining::loadLog(options.log, true);
+    const mining::LoadedLog loaded = mining::loadLog(options.log, mining::Detail::Ranges);
     printLoadReport(loaded.report);
     const mining::EventLog& log = loaded.log;
     const LogOverview overview(loaded);
@@ -124,7 +124,7 @@ void mineModel(const MineOptions& options, std::optional<unsigned> order, const 
                              "give -o another name");
         }
     }
-    const mining::LoadedLog loaded = mining::loadLog(options.log, true);
+    const mining::LoadedLog loaded = mining::loadLog(options.log, mining::Detail::Ranges);
     printLoadReport(loaded.report);
     const mining::OrderChoice choice =
         order ? mining::OrderChoice{*order} : mining::chooseOrder(loaded.log);

@@ -7,6 +7,7 @@
 
 #include "emit/step_suite.hpp"
 #include "project/bindings.hpp"
+#include "project/bound_calls.hpp"
 #include "project/project.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
@@ -146,6 +147,23 @@ Bindings findBindings(const UsageOptions& options) {
                      "start one with: jackdaw usage analyze MODEL --format toml >> jackdaw.toml");
 }
 
+/// A model has no values, so each `$name` gets the C that [usage.parameters] has for it.
+void fillParameters(Binding& binding, const BindingTable& parameters) {
+    for (std::string& code : binding.code) {
+        code = withParameters(code, [&](const std::string& name) {
+            const auto value = parameters.find(name);
+            if (value == parameters.end() || value->second.code.size() != 1) {
+                throw InputError(
+                    binding.place, fmt::format("${} has no value", name),
+                    fmt::format("add {} = \"ONE C EXPRESSION\" to [usage.parameters]", name));
+            }
+            const std::string& text = value->second.code[0];
+            return text.find_first_of(" +-*/%<>=&|^?,") == std::string::npos ? text
+                                                                             : "(" + text + ")";
+        });
+    }
+}
+
 emit::SuiteUnit unitUnderTest(const Bindings& bindings, const UsageOptions& options) {
     if (bindings.sources.empty()) {
         throw InputError({bindings.file}, "[usage] names no C file", "add sources = [\"FILE.c\"]");
@@ -192,8 +210,12 @@ std::vector<std::string> writeUsageSuite(const usage::UsageModel& model, const u
         throw InputError({options.out}, "this folder has a Makefile of its own",
                          "name another with -o");
     }
-    const Bindings bindings = findBindings(options);
+    Bindings bindings = findBindings(options);
     std::vector<std::string> notes = checkBindings(bindings, namesOf(chain));
+    fillParameters(bindings.setUp, bindings.parameters);
+    for (auto& [name, binding] : bindings.stimuli) {
+        fillParameters(binding, bindings.parameters);
+    }
 
     std::vector<emit::TestStep> steps;
     steps.reserve(chain.arcs.size());

@@ -48,6 +48,10 @@ BindingTable bindingTableOf(const toml::node& value, std::string_view key,
 
 } // namespace
 
+bool hasBindings(const fs::path& file) {
+    return fs::exists(file) && readToml(file, file.string()).contains("usage");
+}
+
 Bindings readBindings(const fs::path& file) {
     Bindings bindings{.file = file.string(), .folder = fs::absolute(file).parent_path()};
     const toml::table settings = readToml(file, bindings.file);
@@ -66,7 +70,8 @@ Bindings readBindings(const fs::path& file) {
                                                 {"teardown", &bindings.tearDown}};
     const std::map<std::string, BindingTable*> tables{{"stimuli", &bindings.stimuli},
                                                       {"conditions", &bindings.conditions},
-                                                      {"states", &bindings.states}};
+                                                      {"states", &bindings.states},
+                                                      {"parameters", &bindings.parameters}};
     for (const auto& [name, value] : *section) {
         const std::string key(name.str());
         if (texts.contains(key)) {
@@ -74,8 +79,9 @@ Bindings readBindings(const fs::path& file) {
         } else if (tables.contains(key)) {
             *tables.at(key) = bindingTableOf(value, key, bindings.file);
         } else {
-            const std::vector<std::string> known{"sources",  "flags",   "declarations", "setup",
-                                                 "teardown", "stimuli", "conditions",   "states"};
+            const std::vector<std::string> known{"sources",    "flags",    "declarations",
+                                                 "setup",      "teardown", "stimuli",
+                                                 "conditions", "states",   "parameters"};
             throw InputError({bindings.file, value.source().begin.line},
                              fmt::format("[usage] has no key \"{}\"", key), suggestion(key, known));
         }

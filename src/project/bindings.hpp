@@ -29,7 +29,11 @@ struct Bindings {
     BindingTable stimuli;    ///< Statements.
     BindingTable conditions; ///< Statements that make a guard true.
     BindingTable states;     ///< Expressions that must be true.
+    BindingTable parameters; ///< What stands for each `$name` where no log gives it a value.
 };
+
+/// Whether the file exists and has a table [usage]. Throws InputError for bad TOML.
+[[nodiscard]] bool hasBindings(const std::filesystem::path& file);
 
 /// Throws InputError for bad TOML, a missing [usage], and a key or a value that it does not take.
 [[nodiscard]] Bindings readBindings(const std::filesystem::path& file);

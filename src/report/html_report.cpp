@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "report/field_use.hpp"
 #include "report/formats.hpp"
 #include "report/text.hpp"
 #include "system/files.hpp"
@@ -88,6 +89,7 @@ public:
                 {"sha256", source_.empty() ? "" : sha256Of(source_)},
                 {"flags", flags},
                 {"notes", unit_.notes},
+                {"field", fieldJson(unit_.field)},
                 {"kinds", kinds},
                 {"executions", unit_.executions},
                 {"seconds", unit_.searchSeconds},

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "report/field_use.hpp"
 #include "system/json.hpp"
 
 namespace jackdaw::report {
@@ -90,6 +91,9 @@ std::string jsonReport(std::span<const UnitReport> units) {
                                        {"goals", goalListOf(unit, [](const GoalReport& any) {
                                             return any.isMetByExisting();
                                         })}};
+        }
+        if (!unit.field.log.empty()) {
+            list.back()["field"] = fieldJson(unit.field);
         }
         if (!unit.failure.empty()) {
             list.back()["failure"] = unit.failure;

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "report/field_use.hpp"
 #include "support/c_text.hpp"
 #include "support/text.hpp"
 
@@ -126,6 +127,8 @@ std::string terminalReport(const UnitReport& unit) {
         fmt::format("{}: {}{}{}\n\n{}", unit.file, counted(unit.tests.size(), "test"),
                     unit.existing ? " beside the existing ones" : "", minimality, tableOf(unit));
     text += section("Without infeasible and justified goals", adjustedLines(unit));
+    text += section(fieldHeading(unit.field), fieldItemLines(unit.field));
+    text += section("Never reached in the field", fieldGapLines(unit));
     text += section("Not covered", goalLines(unit, GoalStatus::Open, false));
     text += section("Proven infeasible", goalLines(unit, GoalStatus::Infeasible, false));
     text += section("Mutants that provably change nothing",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "search/objects.hpp"
+#include "search/scenario.hpp"
 
 namespace jackdaw::search {
 namespace {
@@ -63,6 +64,14 @@ const Run* Explorer::recover(Draft& draft, const Run& run, bool mustRepair) {
 }
 
 Sighting Explorer::attempt(Draft& draft, bool mustRepair) {
+    if (task.scenario.empty()) {
+        return attemptAsIs(draft, mustRepair);
+    }
+    Draft copy(program.types, confined(program, task.scenario, draft.input()));
+    return attemptAsIs(copy, mustRepair);
+}
+
+Sighting Explorer::attemptAsIs(Draft& draft, bool mustRepair) {
     const Run* run = &evaluator.run(draft.input());
     if (run->ending == Ending::Faulted) {
         run = recover(draft, *run, mustRepair);
@@ -112,7 +121,8 @@ void Explorer::admit(const Input& input, bool isNews) {
 
 void Explorer::findFirstEntry() {
     while (archive.entries().empty() && !isDone()) {
-        Input input = firstInput(program, task.function, random);
+        Input input = task.scenario.empty() ? firstInput(program, task.function, random)
+                                            : random.pick(task.inputs).input;
         for (int step = 0; step < 12 && archive.entries().empty() && !isDone(); ++step) {
             Traced traced = traceOf(std::move(input));
             Draft draft(program.types, std::move(traced.input));

@@ -59,7 +59,7 @@ bool addCalls(const Mutation& mutation) {
     const Input& donor = random.oneIn(4) ? mutation.sibling : mutation.donor;
     const Input& current = mutation.draft.input();
     const bool isOwn = donor.target() == current.target();
-    if (current.calls.size() + donor.calls.size() > maxCalls ||
+    if (current.calls.back().isPinned || current.calls.size() + donor.calls.size() > maxCalls ||
         libertyOf(program, donor) > std::min(mutation.liberty, Liberty::Private) ||
         (!isOwn && program.functions[donor.target()].isStatic) ||
         (isOwn && !program.functions[donor.target()].keepsState)) {
@@ -95,7 +95,7 @@ bool editCalls(const Mutation& mutation) {
     const std::size_t position = random.below(calls.size());
     const Call call = calls[position];
     const bool isTarget = position + 1 == calls.size();
-    if (call.isPinned && !isTarget) {
+    if (call.isPinned) {
         return false;
     }
     if (!isTarget && random.oneIn(2)) {

@@ -6,6 +6,7 @@
 #include "search/merge.hpp"
 #include "search/papers/algorithms.hpp"
 #include "search/papers/path_search.hpp"
+#include "search/scenario.hpp"
 #include "search/shrink.hpp"
 
 namespace jackdaw::search {
@@ -35,7 +36,7 @@ Candidate measure(const Candidate& candidate, Evaluator& evaluator) {
     return measured;
 }
 
-TestCase finish(const Candidate& candidate, std::uint64_t work, Evaluator& evaluator) {
+TestCase finish(const Candidate& candidate, const Task& task, Evaluator& evaluator) {
     const Program& program = evaluator.program;
     evaluator.fuelLimit = Evaluator::fullFuel;
     TestCase whole = evaluator.observe(candidate.input, mutantsIn(program, candidate.features));
@@ -46,11 +47,12 @@ TestCase finish(const Candidate& candidate, std::uint64_t work, Evaluator& evalu
     const std::size_t killed = mutants.size();
     const std::uint32_t fuel = evaluator.run(candidate.input).fuel;
     const Liberty liberty = libertyOf(program, candidate.input);
-    const std::uint64_t end = evaluator.work + work;
+    const std::uint64_t end = evaluator.work + task.work;
     for (const Proof proof : {Proof::Differs, Proof::Asserted}) {
         evaluator.fuelLimit = std::min(2 * fuel + 200, Evaluator::fullFuel);
         const Input input = shrink(program, candidate.input, [&](const Input& smaller) {
             if (evaluator.work > end || libertyOf(program, smaller) > liberty ||
+                !keepsTo(program, task.scenario, smaller) ||
                 !passes(evaluator.run(smaller).ending) ||
                 !std::ranges::all_of(candidate.features, [&](Feature feature) {
                     return feature >= program.edgeCount() || evaluator.hits[feature] != 0;
@@ -112,6 +114,9 @@ TaskResult resultOf(const Task& task, Evaluator& evaluator) {
     if (task.kind == TaskKind::Paths) {
         return searchPaths(task, evaluator);
     }
+    if (task.kind == TaskKind::Replay) {
+        return replayCalls(task, evaluator);
+    }
     if (task.kind == TaskKind::Merge) {
         return {.inputs = merge(task, evaluator)};
     }
@@ -122,7 +127,7 @@ TaskResult resultOf(const Task& task, Evaluator& evaluator) {
         if (task.kind == TaskKind::Measure) {
             result.inputs.push_back(measure(candidate, evaluator));
         } else if (task.kind == TaskKind::Finish) {
-            result.tests.push_back(finish(candidate, task.work, evaluator));
+            result.tests.push_back(finish(candidate, task, evaluator));
         } else {
             result.tests.push_back(
                 evaluator.observe(candidate.input, mutantsIn(program, candidate.features)));

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "model/scenario.hpp"
 #include "support/text.hpp"
 
 namespace jackdaw::store {
@@ -251,7 +252,7 @@ KeptInput keptInputOf(const Program& program, const Input& input) {
 std::optional<Input> inputOf(const Program& program, const KeptInput& kept) {
     Input input{.failedAllocation = kept.failure, .rounds = kept.rounds};
     try {
-        mustFit(!kept.calls.empty() && kept.calls.size() <= maxCalls &&
+        mustFit(!kept.calls.empty() && kept.calls.size() <= maxScenarioCalls &&
                 kept.objects.size() <= maxObjects);
         if (program.hasSteps()) {
             input.step = program.functions[indexByName(program.functions, kept.step)].step;

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <utility>
 
+#include "model/scenario.hpp"
 #include "worker/observer.hpp"
 #include "worker/tracer.hpp"
 
@@ -12,6 +13,9 @@ namespace jackdaw::worker {
 Machine* machine = nullptr;
 
 namespace {
+
+// Each call has a result, and three more places follow.
+static_assert((maxScenarioCalls + 3) * resultStride <= resultArea.size);
 
 /// The unit has a stack of its own at a fixed address, with nothing of ours to overwrite.
 [[gnu::noinline]] void runOnUnitStack(void (*body)()) {
@@ -259,7 +263,7 @@ void Machine::callOnce(std::size_t index) {
     const Function& function = program.functions[call.function];
     const Rules& rules = function.rules;
     const Address arguments = addresses_[call.arguments];
-    const Address verdict = resultOf(maxCalls);
+    const Address verdict = resultOf(maxScenarioCalls);
     if (!rules.ranges.empty() || !rules.nonNull.empty()) {
         if (!keepsTo(rules, program.types, program.argumentsOf(call.function), arguments)) {
             leave(Ending::Abandoned);
@@ -279,7 +283,7 @@ void Machine::callOnce(std::size_t index) {
     image.call(call.function, arguments, resultOf(index));
     outside.finishWrite();
     for (std::uint32_t i = 0; i < rules.ensures.size(); ++i) {
-        const Address withResult = resultOf(maxCalls + 1);
+        const Address withResult = resultOf(maxScenarioCalls + 1);
         std::memcpy(at(withResult), at(arguments), objects_[call.arguments].size);
         if (const std::uint32_t size = program.types[function.signature.result].size; size != 0) {
             std::memcpy(at(withResult + program.argumentsOf(rules.ensures[i]).back().offset),

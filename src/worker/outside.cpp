@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <utility>
 
+#include "model/scenario.hpp"
 #include "worker/machine.hpp"
 #include "worker/observer.hpp"
 #include "worker/text.hpp"
@@ -101,7 +102,7 @@ void Outside::startRound() {
 
 Address Outside::elementOf(std::uint32_t script, std::uint32_t index) {
     if (script == none) {
-        return Machine::resultOf(maxCalls + 2); // Zeros.
+        return Machine::resultOf(maxScenarioCalls + 2); // Zeros.
     }
     const Object& object = machine_.input().objects[script];
     return machine_.regionOf(script).begin +

@@ -15,7 +15,8 @@ using testing::HasSubstr;
 class Interlocking : public Mine {
 protected:
     void SetUp() override {
-        for (const char* name : {"interlocking.c", "interlocking.h", "simulator.c", "Makefile"}) {
+        for (const char* name :
+             {"interlocking.c", "interlocking.h", "simulator.c", "Makefile", "jackdaw.toml"}) {
             copy(fs::path("examples/interlocking") / name);
         }
     }
@@ -30,7 +31,8 @@ protected:
     static std::string checkedCalls() {
         const std::string settings = readFile(repositoryPath("examples/interlocking/jackdaw.toml"));
         std::string macros;
-        for (const std::string_view line : split(settings, '\n')) {
+        for (const std::string_view line :
+             split(std::string_view(settings).substr(settings.find("[function.")), '\n')) {
             if (line.starts_with("[function.")) {
                 const std::string name(line.begin() + 10, line.end() - 1);
                 macros += fmt::format("\n#define {0}(...) {0}(__VA_ARGS__);", name);
@@ -39,6 +41,12 @@ protected:
             }
         }
         return macros;
+    }
+
+    CommandResult generateFromLog(std::vector<std::string> options) const {
+        options.insert(options.begin(), {"gen", "--log", "operator.log", "--useful", "useful.log",
+                                         "--goals", "branch", "-j1"});
+        return jackdaw(options);
     }
 
     CommandResult walkAtRandom() const {
@@ -100,6 +108,42 @@ TEST_F(Interlocking, LogIsCleanedAndShowsItsOrder) {
 
     EXPECT_EQ(mineJson("model", {"--useful", "useful.log", "-o", "m.csv"})["order"], 2);
     EXPECT_EQ(mineJson("summary")["events"], std::ranges::count(read("log"), '\n'));
+}
+
+TEST_F(Interlocking, OneCommandGoesFromItsLogToASuiteForItsBranches) {
+    simulate();
+    const CommandResult generated = generateFromLog({"--fail-on-findings"});
+    ASSERT_EQ(generated.status, 0) << generated.output << generated.errors;
+    EXPECT_THAT(generated.output,
+                HasSubstr("all of il_emergency_stop\n      tested by il_emergency_stop"));
+    const Json field = Json::parse(read("jackdaw-tests/report.json"))["units"][0]["field"];
+    EXPECT_EQ(field["items"].size(), 20);
+    EXPECT_EQ(std::ranges::count(field["items"], "", [](auto& item) { return item["test"]; }), 0);
+
+    const CommandResult tested =
+        run({"make", "-sC", "jackdaw-tests", "test", "CC=clang-19",
+             "EXTRA_CFLAGS=-fprofile-instr-generate=%m.profraw -fcoverage-mapping"});
+    ASSERT_EQ(tested.status, 0) << tested.output << tested.errors;
+    const CommandResult exported =
+        run({"sh", "-c",
+             "llvm-profdata-19 merge jackdaw-tests/*.profraw -o profile && llvm-cov-19 export "
+             "-summary-only -instr-profile=profile jackdaw-tests/build/test_interlocking "
+             "interlocking.c"});
+    EXPECT_GE(Json::parse(exported.output)["data"][0]["totals"]["branches"]["percent"], 95);
+}
+
+TEST_F(Interlocking, AFaultThatAllowsConflictingRoutesBreaksAnEnsure) {
+    simulate();
+    std::string code = read("interlocking.c");
+    constexpr std::string_view refusal = "return IL_CONFLICT;";
+    write("interlocking.c", code.replace(code.find(refusal), refusal.size(), "break;"));
+    const CommandResult generated =
+        generateFromLog({"--function", "il_set_route", "--fail-on-findings"});
+    EXPECT_EQ(generated.status, 1) << generated.errors;
+    EXPECT_THAT(generated.output, HasSubstr("broken-ensure in il_set_route, which must ensure "
+                                            "il_no_routes_conflict()"));
+    const CommandResult reproduced = run({"make", "-sC", "jackdaw-tests", "findings"});
+    EXPECT_THAT(reproduced.output + reproduced.errors, HasSubstr("jackdaw_ensure1_il_set_route"));
 }
 
 TEST_F(Interlocking, OneMarkKeepsItsWholeKind) {

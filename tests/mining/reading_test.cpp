@@ -1,3 +1,4 @@
+#include "mining/load.hpp"
 #include "mining/read/calendar.hpp"
 #include "mining_workspace.hpp"
 
@@ -104,6 +105,20 @@ TEST_F(Mine, SaysWhatIsMissing) {
     EXPECT_THAT(refusal("model", {"--case", "patient", "-o", "log"}), HasSubstr("would replace"));
     write("log", "");
     EXPECT_THAT(refusal("templates"), HasSubstr("no line"));
+}
+
+TEST_F(Mine, KeepsEachEventsValuesInTheOrderOfTime) {
+    write("log", "time,case,message,axis\n"
+                 "3,a,move  12 mm at 5,x\n2,b,move -3 mm at 0x1F,\n1,a,move 7 mm at 2.5,y\n");
+    const EventValues values = loadLog({path() / "log"}, Detail::Values).log.values;
+    std::vector<std::vector<std::string>> lists;
+    for (const std::uint32_t list : values.ofStep) {
+        lists.push_back(values.lists[list]);
+    }
+    using testing::ElementsAre;
+    EXPECT_THAT(lists, ElementsAre(ElementsAre("7", "2.5", "y"), ElementsAre("12", "5", "x"),
+                                   ElementsAre("-3", "0x1F", "")));
+    EXPECT_GT(values.ends[0], values.ends[1]);
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include "pipeline/gen/own_tests.hpp"
 #include "pipeline/gen/report_files.hpp"
 #include "pipeline/gen/shards.hpp"
+#include "pipeline/log/field_log.hpp"
 #include "report/terminal.hpp"
 #include "support/text.hpp"
 #include "system/parallel.hpp"
@@ -50,7 +51,7 @@ void requireKnownFunctions(const std::vector<UnitRun>& runs, const std::vector<S
                                    &Function::name);
         }
     }
-    std::vector<Setting> names;
+    std::vector<Setting> names = boundFunctions(options);
     std::ranges::transform(settings.functions, std::back_inserter(names), &FunctionSettings::name);
     std::ranges::transform(settings.justifications, std::back_inserter(names), &Excuse::function);
     std::ranges::transform(settings.waivers, std::back_inserter(names), &Excuse::function);

@@ -12,6 +12,7 @@
 #include "pipeline/gen/own_kills.hpp"
 #include "pipeline/gen/renewal.hpp"
 #include "pipeline/gen/rules.hpp"
+#include "pipeline/log/field_tests.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 #include "system/interrupt.hpp"
@@ -61,6 +62,8 @@ public:
             creditOwnKills(unit_, review_, folder_, jobs,
                            options_.seconds > 0 ? all.share(0.3) : engine::Budget{});
         }
+        const FieldReport field =
+            maySearch ? addFieldTests(unit_, review_, options_, jobs, started) : FieldReport{};
         Generated generated{.usesRegisters = review_.usesRegisters};
         const std::size_t before = review_.tests.size() + review_.ownTests.size();
         seeksPaths_ = maySearch && options_.seeks(GoalKind::Path) && !arePathsSettled();
@@ -85,6 +88,7 @@ public:
         Outcome outcome = summarise(unit_, generated, testReports(), existing_, review_.ownText,
                                     options_, folder_.path());
         explainOpenGoals(outcome.report, maySearch);
+        outcome.report.field = withTestsOfGaps(field, outcome.report);
         record(generated, outcome);
         run_.kept.seals =
             applyStatements(unit_, options_.settings, run_.kept.seals, outcome.report);
@@ -157,14 +161,14 @@ private:
         return head;
     }
 
-    /// A new test goes after the others of its function, and no kept test moves.
+    /// A new test goes after those of field use and of its function, and no kept test moves.
     void addTests(const std::vector<TestCase>& fresh) {
         const std::vector<Function>& functions = unit_.program.functions;
         std::vector<HeldTest>& tests = review_.tests;
         for (const TestCase& test : fresh) {
             const auto place = std::find_if(tests.rbegin(), tests.rend(), [&](const HeldTest& any) {
-                return any.input &&
-                       functions[any.input->target()].line <= functions[test.input.target()].line;
+                return isFieldTest(any) || (any.input && functions[any.input->target()].line <=
+                                                             functions[test.input.target()].line);
             });
             tests.insert(place.base(),
                          holdTest(unit_, test, emit::textOf(unit_.program, test).text));

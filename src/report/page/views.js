@@ -61,6 +61,21 @@ function functionTable(unit) {
     })));
 }
 
+/** What `gen --log` found: the test items, and the code that no use in the log reaches. */
+function fieldOf(unit) {
+    const { log, uses, mined_uses, branches, reached_branches, items, never_reached } = unit.field;
+    const testNamed = (name) => name
+        ? testLink(unit, unit.tests.findIndex((test) => test.name === name)) : h("span.bad", "✗ none");
+    return log && [h("h2", "Field use"),
+        h("p", `${counted(uses, "use")} of ${log}: ${reached_branches} of ${branches} branches reached.`),
+        table(["Rank", "Support", "Operations", "Test"], items.map((item, index) => row(
+            number(index + 1), (100 * item.support / mined_uses).toFixed(1) + "%",
+            item.operations.map((operation) => h("div", operation)), testNamed(item.test)))),
+        never_reached.length > 0 && [h("h2", "Never reached in the field"),
+            table(["Place", "Code", "Test"], never_reached.map((gap) =>
+                row(lineLink(unit, gap.line), h("code", gap.text), testNamed(gap.test))))]];
+}
+
 const notesOf = (unit) =>
     unit.notes.length > 0 && [h("h2", "Notes"), h("ul", unit.notes.map((note) => h("li", note)))];
 const failureOf = (unit) => [h("p.bad", "✗ This file has no tests:"), h("pre.code", unit.failure)];
@@ -69,7 +84,7 @@ function summaryView(unit) {
     if (unit.failure) return failureOf(unit);
     const plot = h("div.figure");
     plot.innerHTML = unit.plot; // Drawn by Jackdaw, and free of users' text.
-    return [tiles([unit]), functionTable(unit), notesOf(unit),
+    return [tiles([unit]), functionTable(unit), fieldOf(unit), notesOf(unit),
         unit.plot && [h("h2", "Search"),
             h("p", `${counted(unit.executions, "run")} in ${unit.seconds.toFixed(1)} s.`,
                 unit.fewestTests > 0 && unit.fewestTests >= unit.tests.length &&

@@ -90,7 +90,7 @@ private:
         if (hasStructure && changeStructure(explorer_.mutationOf(reshaped, traced.trace, {}))) {
             explorer_.attempt(reshaped, true);
         }
-        Box box(program_, traced, random_);
+        Box box(program_, traced, random_, explorer_.task.scenario);
         const std::vector<unsigned> bits = box.bits();
         unsigned iterations =
             bits.empty() ? 1 : std::min(fewestIterations * (attempts + 1), mostIterations);

@@ -16,7 +16,7 @@ struct AlgorithmRow {
 };
 
 /// In the order of `Algorithm`.
-inline constexpr std::array<AlgorithmRow, 8> algorithmTable = {{
+inline constexpr std::array<AlgorithmRow, 9> algorithmTable = {{
     {"auto", Algorithm::Auto, nullptr},
     {"lsga", Algorithm::Lsga, breedGenerations, true},
     {"ga", Algorithm::Ga, breedGenerations},
@@ -25,6 +25,7 @@ inline constexpr std::array<AlgorithmRow, 8> algorithmTable = {{
     {"pso", Algorithm::Pso, flyParticles},
     {"aco", Algorithm::Aco, sendAnts},
     {"random", Algorithm::Random, sampleAtRandom},
+    {"aga", Algorithm::Aga, breedAdaptively},
 }};
 
 [[nodiscard]] constexpr const AlgorithmRow& rowOf(Algorithm algorithm) {

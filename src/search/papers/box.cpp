@@ -45,11 +45,31 @@ const Range* rangeGivenFor(const Program& program, const Input& input, const Cel
     return nullptr;
 }
 
+const OpenArgument* openArgumentAt(const Program& program, const Scenario& scenario,
+                                   const Input& input, const Cell& slot) {
+    for (const OpenArgument& open : scenario.open) {
+        const Call& call = input.calls[open.call];
+        const Field& field = program.argumentsOf(call.function)[open.range.parameter];
+        if (call.arguments == slot.object &&
+            slot.leaf.offset - field.offset < program.types[field.type].size) {
+            return &open;
+        }
+    }
+    return nullptr;
+}
+
 } // namespace
 
-Box::Box(const Program& program, const Traced& start, Random& random)
+Box::Box(const Program& program, const Traced& start, Random& random, const Scenario& scenario)
     : program_(program), draft_(program.types, start.input) {
     std::vector<Cell> slots = numbersIn(program.types, start);
+    const auto openAt = [&](const Cell& slot) {
+        return openArgumentAt(program, scenario, start.input, slot);
+    };
+    std::erase_if(slots, [&](const Cell& slot) {
+        return !scenario.empty() && start.input.objects[slot.object].role == Role::Arguments &&
+               openAt(slot) == nullptr;
+    });
     while (slots.size() > mostAxes) {
         random.pick(slots) = slots.back();
         slots.pop_back();
@@ -57,11 +77,11 @@ Box::Box(const Program& program, const Traced& start, Random& random)
     const auto anyWidth = [&] { return 4U << random.below(4); };
     const unsigned common = random.oneIn(2) ? anyWidth() : 0;
     for (const Cell& slot : slots) {
-        axes_.push_back(axisOf(slot, common != 0 ? common : anyWidth()));
+        axes_.push_back(axisOf(slot, common != 0 ? common : anyWidth(), openAt(slot)));
     }
 }
 
-Box::Axis Box::axisOf(const Cell& slot, unsigned width) const {
+Box::Axis Box::axisOf(const Cell& slot, unsigned width, const OpenArgument* open) const {
     const Type& type = program_.types[slot.leaf.type];
     const bool isFloat = type.kind == TypeKind::Float;
     const auto number = [&](std::uint64_t bits) { return numberOf(type, slot.leaf, bits); };
@@ -69,7 +89,9 @@ Box::Axis Box::axisOf(const Cell& slot, unsigned width) const {
     const double span = std::ldexp(1, static_cast<int>(width));
     Axis axis{slot, type.isSigned || isFloat ? -span / 2 : 0};
     axis.high = axis.low + span - (isFloat ? 0 : 1);
-    if (const Range* range = rangeGivenFor(program_, draft_.input(), slot)) {
+    if (const Range* range = open != nullptr && open->isBounded
+                                 ? &open->range
+                                 : rangeGivenFor(program_, draft_.input(), slot)) {
         axis = {slot, number(range->low), number(range->high)};
     } else if (type.isEnum && !type.names.empty()) {
         const auto [least, most] = std::ranges::minmax_element(

@@ -8,10 +8,11 @@ namespace jackdaw::search {
 
 /// The numbers of one input, each between two bounds: the space that the published algorithms
 /// search. A parameter has the range that the user gave it. Any other number gets 4, 8, 16 or 32
-/// bits around zero, drawn anew for each box, since no one width suits all code.
+/// bits around zero, drawn anew for each box, since no one width suits all code. Of a scenario's
+/// arguments, it has only the open ones.
 class Box {
 public:
-    Box(const Program& program, const Traced& start, Random& random);
+    Box(const Program& program, const Traced& start, Random& random, const Scenario& scenario = {});
 
     [[nodiscard]] std::vector<unsigned> bits() const;
 
@@ -26,7 +27,7 @@ private:
         unsigned bits = 0;
     };
 
-    [[nodiscard]] Axis axisOf(const Cell& slot, unsigned width) const;
+    [[nodiscard]] Axis axisOf(const Cell& slot, unsigned width, const OpenArgument* open) const;
 
     const Program& program_;
     Draft draft_;

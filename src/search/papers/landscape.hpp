@@ -51,6 +51,7 @@ inline constexpr std::size_t populationSize = 20;
 
 void sampleAtRandom(const Landscape& landscape);
 void breedGenerations(const Landscape& landscape);
+void breedAdaptively(const Landscape& landscape);
 void flyCrows(const Landscape& landscape);
 void flyImprovedCrows(const Landscape& landscape);
 void flyParticles(const Landscape& landscape);

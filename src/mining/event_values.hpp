@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mining/event_log.hpp"
+#include "mining/read/log_source.hpp"
+
+namespace jackdaw::mining {
+
+/// A record's name and columns as one text, which equal events share.
+[[nodiscard]] std::string packedValues(const Record& record);
+
+/// What a packed event has for each parameter of its operation. A missing value is empty.
+[[nodiscard]] std::vector<std::string> unpackedValues(std::string_view packed,
+                                                      const Operation& operation, bool isTemplate);
+
+} // namespace jackdaw::mining

@@ -1,0 +1,209 @@
+#include "pipeline/log/field_tests.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "engine/search_build.hpp"
+#include "pipeline/log/field_search.hpp"
+#include "suite/describe.hpp"
+#include "support/c_text.hpp"
+#include "support/text.hpp"
+#include "verify/replay.hpp"
+
+namespace jackdaw::gen {
+namespace {
+
+constexpr std::string_view fieldMark = "Field use";
+
+/// The end of the comment on an item's own test, by which a later run knows that test.
+std::string operationLines(const FieldItem& item) {
+    std::string text = "hold";
+    for (const std::string& operation : item.operations) {
+        text += "\n  " + cCommentText(operation);
+    }
+    return text;
+}
+
+std::string testOfItem(const FieldItem& item, const std::vector<HeldTest>& tests) {
+    const std::string comment =
+        fmt::format("{} */\n", fmt::join(split(operationLines(item), '\n'), "\n * "));
+    const auto test = std::ranges::find_if(tests, [&](const HeldTest& any) {
+        return isFieldTest(any) && any.text().find(comment) != std::string::npos;
+    });
+    return test != tests.end() ? test->kept.name : "";
+}
+
+class FieldSuite {
+public:
+    FieldSuite(const Unit& unit, Review& review, const FieldReport& report)
+        : unit_(unit), review_(review), report_(report), goals_(fieldGoalsOf(unit)),
+          kept_(unit.featureCount()) {
+        for (const HeldTest& test : review.tests) {
+            names_.insert(test.kept.name);
+            for (const Feature feature :
+                 isFieldTest(test) ? test.features : std::vector<Feature>{}) {
+                kept_[feature] = true;
+            }
+        }
+        std::ranges::transform(review.ownTests, std::inserter(names_, names_.end()),
+                               &TestReport::name);
+    }
+
+    void add(std::vector<FieldTest> found, const fs::path& folder, unsigned jobs) {
+        std::erase_if(found, [&](const FieldTest& test) { return isKept(test); });
+        std::vector<emit::TestText> texts;
+        for (FieldTest& any : found) {
+            describe(any);
+            texts.push_back(emit::textOf(unit_.program, any.test));
+            review_.usesRegisters = review_.usesRegisters || any.test.usesRegisters;
+        }
+        if (texts.empty()) {
+            return;
+        }
+        const std::vector<verify::Verdict> verdicts =
+            verify::Replayer(folder, unit_.suite, unit_.program, unit_.helpers, jobs)
+                .replay(texts, review_.usesRegisters);
+        std::vector<HeldTest>& tests = review_.tests;
+        auto place = std::find_if(tests.rbegin(), tests.rend(), isFieldTest).base();
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            if (TestCase& test = found[i].test;
+                verify::dropFailedChecks(test, texts[i], verdicts[i])) {
+                place = 1 + tests.insert(place, holdTest(unit_, test,
+                                                         emit::textOf(unit_.program, test).text));
+            } else {
+                review_.notes.push_back(fmt::format("{} was dropped: {}", test.name,
+                                                    verdicts[i].rejection.empty()
+                                                        ? verdicts[i].failedChecks[0].message
+                                                        : verdicts[i].rejection));
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] bool isKept(const FieldTest& any) const {
+        if (any.kind == FieldTest::Kind::Typical) {
+            return !testOfItem(report_.items[any.item], review_.tests).empty();
+        }
+        return std::ranges::none_of(goals_, [&](const Goal& goal) {
+            return !goal.isMet(kept_) &&
+                   std::ranges::any_of(goal.ways, [&](const std::vector<Feature>& way) {
+                       return std::ranges::count(any.duties, way[0]) != 0;
+                   });
+        });
+    }
+
+    void describe(FieldTest& any) {
+        TestCase& test = any.test;
+        const std::string log = cCommentText(report_.log);
+        const std::size_t rank = any.item + 1;
+        if (any.kind == FieldTest::Kind::Typical) {
+            const FieldItem& item = report_.items[any.item];
+            test.name = fmt::format("field_{:02}_{}", rank, item.calls.back());
+            test.purpose = fmt::format("{}, rank {}: {:.0f} of {} uses in {} {}", fieldMark, rank,
+                                       item.support, report_.minedUses, log, operationLines(item));
+        } else {
+            std::vector<TestCase> alone = {{.input = test.input, .features = any.duties}};
+            std::ranges::sort(alone[0].features);
+            std::set<std::string> unused;
+            suite::describe(unit_.program, goals_, alone, unused);
+            const bool isRare = any.kind == FieldTest::Kind::Rare;
+            test.name = isRare ? "field_rare_" + alone[0].name
+                               : fmt::format("field_{:02}_{}", rank, alone[0].name);
+            test.purpose = isRare ? fmt::format("{}, shrunk from a rarer use in {}", fieldMark, log)
+                                  : fmt::format("{}, rank {}, with values from the ranges in {}",
+                                                fieldMark, rank, log);
+            test.purpose += "\n" + alone[0].purpose;
+        }
+        test.name = suite::claimName(test.name, names_);
+    }
+
+    const Unit& unit_;
+    Review& review_;
+    const FieldReport& report_;
+    std::vector<Goal> goals_;
+    std::vector<bool> kept_; ///< What the kept tests of field use show.
+    std::set<std::string> names_;
+};
+
+/// Functions come before branches, as their goals do.
+void addGaps(const Unit& unit, const std::vector<bool>& reached, FieldReport& report) {
+    std::set<std::uint32_t> uncalled;
+    for (const Goal& goal : fieldGoalsOf(unit)) {
+        const bool isBranch = goal.kind == GoalKind::Branch;
+        report.branches += isBranch ? 1 : 0;
+        if (goal.isMet(reached)) {
+            report.reachedBranches += isBranch ? 1 : 0;
+        } else if (isBranch ? !uncalled.contains(goal.function)
+                            : uncalled.insert(goal.function).second) {
+            const std::string& name = unit.program.functions[goal.function].name;
+            FieldGap& gap = report.gaps.emplace_back(
+                FieldGap{name, goal.line, isBranch ? goal.text : "all of " + name, isBranch});
+            std::ranges::transform(goal.ways, std::back_inserter(gap.edges),
+                                   [](const std::vector<Feature>& way) { return way[0]; });
+        }
+    }
+}
+
+} // namespace
+
+FieldReport addFieldTests(const Unit& unit, Review& review, const Options& options, unsigned jobs,
+                          double started) {
+    if (!options.log) {
+        return {};
+    }
+    const UnitLog log(unit, *options.log);
+    if (log.uses.empty()) {
+        review.notes.push_back(fmt::format("no operation of {} is bound to a function of this file",
+                                           options.log->name));
+        return {};
+    }
+    const FieldPlan plan = planFieldTests(unit, log, *options.log);
+    FieldReport report{options.log->name, options.log->events.uses.size(), log.window.uses.size(),
+                       plan.items};
+    const bool isTimed = options.seconds > 0;
+    const bool hasMutants = !unit.mutants.empty() && !isTimed;
+    const std::string& text = hasMutants ? unit.mutatedText : unit.probedText;
+    const TemporaryDirectory folder;
+    engine::Workers workers(
+        unit.program,
+        engine::SearchBuilder(folder.path(), unit.suite.source.build, unit.program, unit.linked)
+            .build(text, "field",
+                   engine::secondsToOptimise(text) < (isTimed ? 0.05 * options.seconds : 10)),
+        jobs);
+    constexpr std::uint64_t workForAnItem = 8'000'000;
+    const engine::Budget budget =
+        isTimed ? engine::Budget{.deadline = started + options.seconds}.share(0.15)
+                : engine::Budget{workForAnItem * plan.items.size()};
+    FieldResults results = searchFieldUse(unit, log, plan, options, workers, hasMutants, budget);
+    FieldSuite(unit, review, report).add(std::move(results.tests), folder.path() / "replay", jobs);
+
+    for (FieldItem& item : report.items) {
+        item.test = testOfItem(item, review.tests);
+    }
+    addGaps(unit, results.reached, report);
+    // Of two reproducers of one fault the later stays, and that should be the kept one.
+    review.findings.insert(review.findings.begin(), results.findings.begin(),
+                           results.findings.end());
+    review.notes.insert(review.notes.end(), log.notes.begin(), log.notes.end());
+    review.notes.insert(review.notes.end(), results.notes.begin(), results.notes.end());
+    return report;
+}
+
+bool isFieldTest(const HeldTest& test) {
+    return !test.kept.text.empty() &&
+           test.kept.text[0].starts_with(fmt::format("/* {},", fieldMark));
+}
+
+FieldReport withTestsOfGaps(FieldReport field, const UnitReport& report) {
+    for (FieldGap& gap : field.gaps) {
+        const auto test = std::ranges::find_if(report.tests, [&](const TestReport& any) {
+            return any.failure.empty() &&
+                   std::ranges::find_first_of(any.features, gap.edges) != any.features.end();
+        });
+        gap.test = test != report.tests.end() ? test->name : "";
+    }
+    return field;
+}
+
+} // namespace jackdaw::gen
