@@ -136,7 +136,7 @@ Dictionary::Dictionary(const Program& program, std::uint32_t function)
 std::uint64_t mutatedValue(const Type& type, const Leaf& leaf, std::uint64_t bits,
                            const Dictionary& dictionary, Random& random) {
     if (type.kind == TypeKind::Bool) {
-        return bits ^ 1U;
+        return bits == 0 ? 1 : 0; // `bits` may come from a slot of another type.
     }
     if (type.kind == TypeKind::Float) {
         return mutatedFloat(leaf, bits, dictionary, random);
