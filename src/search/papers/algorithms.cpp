@@ -163,10 +163,30 @@ private:
     Trace trace_;
 };
 
+/// A scenario's ranges are mostly narrow, and what matters is how their values combine. Uniform
+/// draws find that sooner than changes to a value or two.
+void sampleScenario(Explorer& explorer) {
+    explorer.findFirstEntry();
+    if (explorer.isDone()) {
+        return;
+    }
+    const std::uint64_t end = explorer.evaluator.work + explorer.task.work / 2;
+    const EntryPointer start = explorer.archive.entries()[0];
+    Box box(explorer.program, explorer.traceOf(*start), explorer.random, explorer.task.scenario);
+    for (Point point(box.bits().size());
+         !point.empty() && explorer.evaluator.work < end && !explorer.isDone();) {
+        std::ranges::generate(point, [&] { return explorer.random.unit(); });
+        explorer.attempt(box.at(point));
+    }
+}
+
 } // namespace
 
 void runAlgorithm(Explorer& explorer, PathLog* paths) {
     if (rowOf(explorer.task.algorithm).climb == nullptr) {
+        if (!explorer.task.scenario.empty()) {
+            sampleScenario(explorer);
+        }
         searchManyObjectives(explorer);
         return;
     }
