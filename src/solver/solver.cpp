@@ -36,19 +36,15 @@ public:
         return std::move(solution_);
     }
 
-    Solution runOnMutants(std::span<const Goal> goals) {
+    Solution runOnMutants(std::span<const Goal> goals, const std::map<Feature, Proof>& known) {
+        solution_.proofs = known;
         for (const Goal& goal : goals) {
             functionOfMutant_[goal.ways.at(0).at(0)] = goal.function;
         }
+        forEachMutant([&](Feature mutant) { prove(mutant, {.work = glance.work}); });
         for (const Effort effort : {glance, look}) {
-            for (const auto& [mutant, function] : functionOfMutant_) {
-                if (!isSpent() && !solution_.proofs.contains(mutant)) {
-                    prove(mutant, effort);
-                }
-                if (!isSpent() && !solution_.proofs.contains(mutant) && !expected_[mutant]) {
-                    findInput(mutant, effort);
-                }
-            }
+            forEachMutant([&](Feature mutant) { prove(mutant, effort); });
+            forEachMutant([&](Feature mutant) { findInput(mutant, effort); });
         }
         return std::move(solution_);
     }
@@ -93,6 +89,29 @@ private:
                 }
             }
         }
+    }
+
+    template <class Work> void forEachMutant(Work work) {
+        for (const auto& [mutant, function] : functionOfMutant_) {
+            if (!isSpent() && !solution_.proofs.contains(mutant) && !expected_[mutant]) {
+                work(mutant);
+            }
+        }
+    }
+
+    /// What is proven of the edges around a mutant, so that dead code needs no second proof.
+    Term factsFor(Feature feature, const Encoding& encoding, View view) {
+        Term facts = terms_.truth(true);
+        for (const auto& [edge, proof] : solution_.proofs) {
+            if (feature < program_.edgeCount() || edge >= program_.edgeCount()) {
+                break;
+            }
+            if (functionOf(edge) == functionOf(feature) &&
+                (view == View::RealCalls || (!proof.leansOnRules && proof.callers.empty()))) {
+                facts = both(facts, negation(encoding.takes(edge, false)));
+            }
+        }
+        return facts;
     }
 
     Answer check(const Term& formula, Effort effort) {
@@ -155,12 +174,17 @@ private:
         return entry->second;
     }
 
-    Proof::Kind kindOfProof(const Encoding& encoding, Feature edge) {
+    Proof::Kind kindOfProof(const Encoding& encoding, Feature edge, const Term& facts) {
         Term isReached = terms_.truth(false);
         Term goesThatWay = isReached;
         for (const Passage& passage : encoding.passagesTo(edge)) {
             isReached = either(isReached, passage.happens);
             goesThatWay = either(goesThatWay, passage.edge == static_cast<int>(edge));
+        }
+        if (edge >= program_.edgeCount()) {
+            return terms_.check(both(facts, isReached), {.work = glance.work}).result == z3::unsat
+                       ? Proof::Kind::NeverReached
+                       : Proof::Kind::BadOperands;
         }
         return terms_.check(isReached, glance).result == z3::unsat     ? Proof::Kind::NeverReached
                : terms_.check(goesThatWay, glance).result == z3::unsat ? Proof::Kind::BadOperands
@@ -177,15 +201,17 @@ private:
             if (!encoded.encoding) {
                 continue;
             }
-            const Term formula = encoded.encoding->takes(edge, false);
+            const Term facts = factsFor(edge, *encoded.encoding, view);
+            const Term formula = both(facts, encoded.encoding->takes(edge, false));
             Answer answer = check(formula, {.work = glance.work});
             const bool needsMoreWork = answer.result == z3::unknown && effort.work > glance.work;
-            if (answer.result != z3::unsat && (needsMoreWork || !answer.isExact)) {
+            if (answer.result != z3::unsat &&
+                (needsMoreWork || (!answer.isExact && effort.weight > 0))) {
                 answer = check(formula, effort);
             }
             if (answer.result == z3::unsat) {
                 Proof& proof = solution_.proofs[edge] = encoded.basis;
-                proof.kind = kindOfProof(*encoded.encoding, edge);
+                proof.kind = kindOfProof(*encoded.encoding, edge, facts);
                 return;
             }
             isSettled = isSettled && answer.result == z3::sat && answer.isExact;
@@ -282,9 +308,10 @@ Solution solve(const Program& program, const std::filesystem::path& bitcode,
 }
 
 Solution solveMutants(const Program& program, const std::filesystem::path& bitcode,
-                      std::span<const Goal> goals, Limits limits) {
+                      std::span<const Goal> goals, const std::map<Feature, Proof>& known,
+                      Limits limits) {
     const std::vector<bool> nothing(program.edgeCount() + program.siteOfMutant.size());
-    return Session(program, bitcode, nothing, limits).runOnMutants(goals);
+    return Session(program, bitcode, nothing, limits).runOnMutants(goals, known);
 }
 
 } // namespace jackdaw::solver

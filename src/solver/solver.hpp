@@ -61,8 +61,10 @@ struct Solution {
                              Limits limits);
 
 /// As `solve`, for mutation goals and the unit with its mutants. A proof says that a mutant never
-/// changes a value, and an input is likely to make it change one.
+/// changes a value, and an input is likely to make it change one. The result includes the `known`
+/// proofs.
 [[nodiscard]] Solution solveMutants(const Program& program, const std::filesystem::path& bitcode,
-                                    std::span<const Goal> goals, Limits limits);
+                                    std::span<const Goal> goals,
+                                    const std::map<Feature, Proof>& known, Limits limits);
 
 } // namespace jackdaw::solver

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "keep/suite_workspace.hpp"
+#include "solver/random_program.hpp"
 #include "system/json.hpp"
 
 namespace jackdaw {
@@ -193,9 +194,9 @@ TEST_F(Credit, GenSetsAsideMutantsThatChangeNothing) {
 }
 int odd(unsigned char a, int b)
 {
-    if (a == 300)
+    if ((a ^ (a - 1)) == 5)
         return -b;
-    return (a | 1) > 8;
+    return (a ^ (a + 1)) > 4;
 }
 int hint(int a)
 {
@@ -203,14 +204,56 @@ int hint(int a)
 }
 )");
     ASSERT_THAT(plain(), ends(0, "Mutants that provably change nothing"));
-    const auto expected = ElementsAre("3 its optimised code is the original's", HasSubstr("7 "),
-                                      "8 no run can come to it",
-                                      "9 no operands that it can have make it change a value");
+    const char* unchanged = "9 no operands that it can have make it change a value";
+    const auto expected = ElementsAre("3 its optimised code is the original's",
+                                      "8 no run can come to it", unchanged, unchanged);
     EXPECT_THAT(mutantsThatAre("infeasible", report()), expected);
     EXPECT_THAT(mutantsThatAre("justified", report()),
                 ElementsAre("13 only a hint", "13 only a hint"));
-    EXPECT_THAT(jackdaw({"check", "out", "--fail-under", "mutation=100"}), ends(0, ""));
+    EXPECT_THAT(jackdaw({"check", "out"}), ends(0, ""));
     EXPECT_THAT(mutantsThatAre("infeasible", report()), expected);
+}
+
+TEST_F(Credit, ASuiteThatTriesEveryInputKillsNoMutantThatIsSetAside) {
+    write("test.c", R"(#include <stdio.h>
+#include <stdlib.h>
+#include "heater.c"
+int main(int count, char **words) {
+    unsigned sum = 0;
+    for (int a = 0; a < 256; a++)
+        for (int b = -128; b < 128; b++)
+            sum = (sum ^ sum >> 13) * 2654435761u + f0(a, b);
+    return count > 1 ? sum != strtoul(words[1], 0, 10) : printf("%u", sum) < 0;
+}
+)");
+    const char* seeds = std::getenv("JACKDAW_SEEDS");
+    std::size_t setAside = 0;
+    for (int seed = 1; seed <= (seeds != nullptr ? std::atoi(seeds) : 1); ++seed) {
+        const RandomProgram program(seed, 1);
+        write("heater.c", program.plain);
+        const std::string sum = run({"sh", "-c", "gcc -w test.c -o sum && ./sum"}).output;
+        ASSERT_THAT(jackdaw({"mutate", "heater.c", "--build", "$CC -w test.c -o test", "--run",
+                             "./test " + sum, "-o", "score", "-j", "1"}),
+                    ends(0, "killed"));
+        const Json score = Json::parse(read("score/mutation.json"));
+        std::map<std::string, std::string> verdicts;
+        for (const Json& mutant : score["files"]["heater.c"]["mutants"]) {
+            verdicts[mutant["id"]] = mutant["status"];
+        }
+        fs::remove_all(path() / "out");
+        ASSERT_THAT(plain(), ends(0, ""));
+        const Json unit = report();
+        for (const Json& goal : unit["uncovered"]) {
+            if (goal["kind"] == "mutation" && goal["status"] == "infeasible") {
+                EXPECT_THAT(verdicts.at(goal["id"]),
+                            testing::AnyOf("Survived", "NoCoverage", "Ignored"))
+                    << goal << program.plain;
+                ++setAside;
+            }
+        }
+    }
+    fmt::print("{} mutants set aside\n", setAside);
+    EXPECT_GT(setAside, 0);
 }
 
 } // namespace

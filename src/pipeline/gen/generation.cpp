@@ -157,11 +157,11 @@ private:
         report("proving mutants equivalent");
         // Each step starts with a compiler, which takes about a third of the search build's time.
         const auto hasTime = [&] { return budget.deadline - now() > buildSeconds_; };
-        const bool hasInputs = hasTime() && solveMutants(unit_, goals_, campaign_,
-                                                         budget.share(0.5), result_.solution);
         if (hasTime()) {
-            compareOptimisedMutants(unit_, goals_, campaign_, budget.share(0.7), result_.solution);
+            compareOptimisedMutants(unit_, goals_, campaign_, budget.share(0.4), result_.solution);
         }
+        const bool hasInputs = hasTime() && solveMutants(unit_, goals_, campaign_,
+                                                         budget.share(0.6), result_.solution);
         if (hasInputs || budget.isTimed()) {
             std::vector<Goal> open = goals_;
             std::erase_if(open, [&](const Goal& goal) {

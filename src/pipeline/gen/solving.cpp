@@ -98,8 +98,11 @@ bool solveMutants(const Unit& unit, std::span<const Goal> goals, engine::Campaig
         compileForSolver(unit, unit.mutatedText, bitcode, secondsLeftOf(budget)).status != 0) {
         return false;
     }
+    // No proof may rest on one that a run has refuted.
+    std::erase_if(solution.proofs,
+                  [&](const auto& proof) { return campaign.shown()[proof.first]; });
     solver::Solution found = solver::solveMutants(
-        unit.program, bitcode, harmless,
+        unit.program, bitcode, harmless, solution.proofs,
         {std::min(untimedWork, leastMutantWork + workForAMutant * harmless.size()),
          secondsLeftOf(budget)});
     solution.proofs.merge(found.proofs);
