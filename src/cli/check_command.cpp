@@ -20,7 +20,6 @@ void addCheckCommand(CommandLine& line) {
     addExistingSuiteOptions(command, options->existing);
     addGateOptions(command, options->gates);
     addJobsOption(command, options->jobs);
-    command.footer("Example:\n  jackdaw check --fail-under branch=100 --fail-on-findings");
     command.callback([&line, options] { line.status = gen::runCheck(*options); });
 }
 
@@ -37,9 +36,6 @@ void addReportCommand(CommandLine& line) {
                      "Let the parts' tests replace those that the folder has");
     addGateOptions(command, options->gates);
     addJobsOption(command, options->jobs);
-    command.footer(
-        "Example:\n  parallel jackdaw gen -p build -j 1 --shard {}/4 -o part{} ::: 1 2 3 4\n"
-        "  jackdaw report part1 part2 part3 part4");
     command.callback([&line, options, parts, out] {
         if (out->empty() && parts->size() == 1) {
             options->out = parts->front();

@@ -13,6 +13,16 @@
 
 namespace jackdaw {
 
+namespace {
+
+ExitStatus reportLostOutput() {
+    fmt::print(stderr, "jackdaw: standard output cannot be written, so it is incomplete\n"
+                       "  check that its disk has room\n");
+    return ExitStatus::BadInput;
+}
+
+} // namespace
+
 ExitStatus runCommandLine(int argc, char** argv) {
     CLI::App app("Jackdaw writes tests for C.", "jackdaw");
     app.set_version_flag("--version", fmt::format("jackdaw {}", version()));
@@ -31,10 +41,11 @@ ExitStatus runCommandLine(int argc, char** argv) {
     addMutateCommand(line);
     addDoctorCommand(line);
     addCompletionCommands(line);
+    addExamples(line);
 
     try {
         app.parse(static_cast<int>(dashes - argv), argv);
-        return line.status;
+        return std::fflush(stdout) == 0 ? line.status : reportLostOutput();
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? ExitStatus::Done : ExitStatus::BadInput;
     } catch (const Interrupted&) {
@@ -44,6 +55,9 @@ ExitStatus runCommandLine(int argc, char** argv) {
         fmt::print(stderr, "{}\n", error.what());
         return ExitStatus::BadInput;
     } catch (const std::exception& error) {
+        if (std::ferror(stdout) != 0) {
+            return reportLostOutput();
+        }
         fmt::print(stderr,
                    "jackdaw: internal error: {}\n  this is Jackdaw's fault; please report it\n",
                    error.what());

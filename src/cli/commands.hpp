@@ -27,4 +27,7 @@ void addMutateCommand(CommandLine& line);
 void addDoctorCommand(CommandLine& line);
 void addCompletionCommands(CommandLine& line);
 
+/// Ends the help of the commands that have been added.
+void addExamples(CommandLine& line);
+
 } // namespace jackdaw

@@ -71,7 +71,6 @@ void addCompletionCommands(CommandLine& line) {
     CLI::App& command =
         *line.app.add_subcommand("completion", "Print a shell's script for tab completion");
     command.add_option("SHELL", *shell, "The shell")->required()->check(CLI::IsMember(scripts));
-    command.footer("Example:\n  source <(jackdaw completion bash)");
     command.callback([shell] { fmt::print("{}", scripts.at(*shell)); });
 
     line.app.add_subcommand("complete")->group("")->callback([&line] {

@@ -127,8 +127,6 @@ void addGenCommand(CommandLine& line) {
     addGateOptions(command, options.gates);
     addJobsOption(command, options.jobs);
     addLogOptions(command, arguments->log);
-    command.footer("Examples:\n  jackdaw gen pid.c\n  jackdaw gen pid.c -- -Iinclude -DBOARD=2\n  "
-                   "jackdaw gen -p build --time 30");
     command.callback([&line, arguments] {
         gen::Options chosen = arguments->options;
         chosen.project.flags = line.compilerFlags;

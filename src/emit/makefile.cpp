@@ -43,7 +43,9 @@ REGISTER_FLAGS = $(GCC_REGISTER_FLAGS)
 TEST_FLAGS += -fno-ipa-stack-alignment
 endif
 
-COMPILE = mkdir -p $(@D) && $(CC) $(TEST_FLAGS) $(1) $(EXTRA_CFLAGS) -MMD -MP -c $< -o $@
+# In a list of dependencies, a wildcard replaces what make would take for syntax.
+COMPILE = mkdir -p $(@D) && $(CC) $(TEST_FLAGS) $(1) $(EXTRA_CFLAGS) -MMD -MP -MF $@.d- -c $< -o $@ && \
+    LC_ALL=C sed -e 's/[;=|%]/?/g' -e 's/::*\([^ ]\)/*\1/g' $@.d- > $(@:.o=.d) && rm $@.d-
 LINK = $(CC) $(1) $(EXTRA_CFLAGS) $^ $(LINK_FLAGS) -o $@
 
 all:

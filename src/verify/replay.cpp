@@ -82,10 +82,11 @@ Replayer::Replayer(fs::path folder, emit::SuiteUnit unit, const Program& program
     const std::string own = readFile(unit_.source.path);
     const std::string text = copy.isNeeded() ? hostText(own) : own;
     writeFile(folder_ / "moved.c", "\n" + text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
-    writeFile(
-        folder_ / "moved.rsp",
-        fmt::format("-Xclang -remap-file -Xclang \"{};moved.c\" -fmacro-prefix-map=../=moved/",
-                    (copy.isNeeded() ? "moved/" : "") + copy.includedPath()));
+    // Clang knows a file by its inode, so a link spares quoting the user's path.
+    fs::create_symlink((copy.isNeeded() ? "moved/" : "") + copy.includedPath(),
+                       folder_ / "unmoved.c");
+    writeFile(folder_ / "moved.rsp",
+              "-Xclang -remap-file -Xclang unmoved.c;moved.c -fmacro-prefix-map=../=moved/");
 }
 
 std::vector<Replayer::Build> Replayer::builds() const {

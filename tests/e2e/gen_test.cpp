@@ -131,6 +131,17 @@ int fresh_depth(void) { struct queue *queue = queue_new(); return queue ? queue_
     EXPECT_THAT(fixture, testing::Not(HasSubstr("int queue_depth(")));
 }
 
+TEST(Gen, AFileNameStaysTextInTheMakefile) {
+    Suite suite;
+    const std::string file = "a;touch hit;b/it's:=*|% $#.c";
+    suite.write(file, "int half(int x) { return x > 3 ? x / 2 : 0; }\n");
+    suite.generate({file, "--goals", "branch"});
+    EXPECT_EQ(suite.makeTest().status, 0);
+    suite.edit(file, "x / 2", "x / 2 + 1");
+    EXPECT_THAT(suite.makeTest().output, HasSubstr("1 passed, 1 failed"));
+    EXPECT_FALSE(fs::exists(suite.path() / "jackdaw-tests/hit"));
+}
+
 TEST(Gen, BadInputNamesItsCauseAndWritesNothing) {
     Suite suite;
     suite.write("syntax.c", "int f(void) {\n  return 1\n}\n");
