@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # Tests spend their time in the product, so their own code is not worth optimising.
-add_compile_options(-O0)
+add_compile_options(-O0 "SHELL:-Xclang -fno-pch-timestamp")
 
 add_library(test_harness STATIC harness/workspace.cpp)
 target_include_directories(test_harness PUBLIC .)
