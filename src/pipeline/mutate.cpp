@@ -12,6 +12,7 @@
 #include "project/settings.hpp"
 #include "support/error.hpp"
 #include "system/git_diff.hpp"
+#include "system/interrupt.hpp"
 
 namespace jackdaw {
 namespace mutate {
@@ -79,6 +80,7 @@ std::pair<std::vector<JudgedMutant>, Sources> judgeSuite(const MutateOptions& op
 } // namespace mutate
 
 ExitStatus runMutate(const MutateOptions& options) {
+    catchInterrupts();
     const auto [mutants, sources] = mutate::judgeSuite(options);
     const fs::path report = fs::path(options.out) / "mutation.json";
     fmt::print("{}", mutate::terminalReport(mutants, sources));

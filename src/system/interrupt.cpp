@@ -21,7 +21,12 @@ void catchInterrupts() {
     action.sa_handler = [](int /*number*/) { eventfd_write(interruption, 1); };
     action.sa_flags = SA_RESTART | SA_RESETHAND;
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        sigaction(number, &action, nullptr);
+        struct sigaction earlier{};
+        sigaction(number, &action, &earlier);
+        // As `nohup` asks.
+        if (number == SIGHUP && earlier.sa_handler == SIG_IGN) {
+            sigaction(number, &earlier, nullptr);
+        }
     }
 }
 

@@ -159,7 +159,15 @@ TEST_F(Credit, RefusesWhatMutateRefuses) {
     EXPECT_THAT(credited(build, "true"), ends(2, "without running any code"));
     EXPECT_THAT(credited(build, ""), ends(2, "--run"));
     EXPECT_THAT(plain({"--build", build}), ends(2, "--run"));
-    EXPECT_FALSE(has("out"));
+    EXPECT_THAT(credited(build, "kill -INT $PPID; exec sleep 9"), ends(130, "interrupted"));
+    EXPECT_FALSE(has("out") || has("test"));
+}
+
+TEST_F(Credit, MutantsThatTimeLeavesUntriedGetNone) {
+    ASSERT_THAT(credited("sleep 0.5 && $CC heater.c test.c -o test", "./test", {"--time", "1"}),
+                ends(0, "too short to try the existing tests on"));
+    EXPECT_EQ(existing("branch"), 5);
+    EXPECT_EQ(existing("mutation"), 0);
 }
 
 TEST_F(Credit, UsersTestsInOutKillMutants) {
