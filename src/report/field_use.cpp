@@ -47,7 +47,7 @@ std::vector<std::string> fieldItemLines(const FieldReport& field) {
         lines.push_back(
             fmt::format("{:5.1f}%  {}\n            {}{}",
                         100 * item.support / static_cast<double>(field.minedUses),
-                        item.test.empty() ? "no passing test" : item.test,
+                        item.test.empty() ? "no test" : item.test,
                         fmt::join(item.calls.begin(),
                                   item.calls.begin() + static_cast<std::ptrdiff_t>(shown), ", "),
                         shown < item.calls.size() ? ", ..." : ""));

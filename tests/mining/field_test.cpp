@@ -124,6 +124,7 @@ TEST_F(Field, ThePapersChainMinesSetsInAWindow) {
     EXPECT_EQ(report["field"]["mined_uses"], 4);
     const Json& item = report["field"]["items"][1];
     EXPECT_EQ(item["support"], 2);
+    EXPECT_THAT(report["notes"].dump(), HasSubstr("1 test item ends in a call of a function"));
     EXPECT_EQ(item["operations"], Json({"mode", "run"}));
     EXPECT_THAT(testNamed("field_02_pump_run)"), HasSubstr("(&pump, 60)"));
     EXPECT_THAT(testNamed("field_02_pump_run_when_speed_is_37"), HasSubstr("(&pump, 37)"));
@@ -157,8 +158,8 @@ TEST_F(Field, PassesHandlesSearchesStubsAndSaysWhatItLeftOut) {
     EXPECT_EQ(report["findings"][0]["kind"], "division-by-zero");
     const std::string notes = report["notes"].dump();
     EXPECT_THAT(notes, HasSubstr("1 event is left out, such as one where $speed is \\\"300\\\""));
-    EXPECT_THAT(notes, HasSubstr("1 of the 3 different uses in field.csv had to be cut"));
-    EXPECT_THAT(notes, HasSubstr("1 of the 3 different uses in field.csv stopped early"));
+    EXPECT_THAT(notes, HasSubstr("1 of 3 different uses in field.csv had to be cut"));
+    EXPECT_THAT(notes, HasSubstr("1 of 3 different uses in field.csv stopped early"));
 }
 
 TEST_F(Field, RefusesBindingsThatDoNotFit) {

@@ -9,14 +9,25 @@
 namespace jackdaw::gen {
 namespace {
 
+/// Each is cut to what a reader can follow, as where a few long uses are their own patterns.
 std::vector<mining::TestItem> minedItems(const UnitLog& log, const FieldLog& field) {
+    constexpr std::size_t mostOperations = 24;
+    std::vector<mining::TestItem> items;
     try {
-        return (field.options.followsPaper ? mining::testItemsFromSets
-                                           : mining::testItems)(log.window, field.options.items);
+        items = (field.options.followsPaper ? mining::testItemsFromSets
+                                            : mining::testItems)(log.window, field.options.items);
     } catch (const mining::TooManyPatterns& error) {
         throw InputError({field.name}, error.what(),
                          "ask for fewer --items, or make the uses shorter with --gap");
     }
+    std::vector<mining::TestItem> different;
+    for (mining::TestItem& item : items) {
+        item.operations.resize(std::min(item.operations.size(), mostOperations));
+        if (std::ranges::count(different, item.operations, &mining::TestItem::operations) == 0) {
+            different.push_back(std::move(item));
+        }
+    }
+    return different;
 }
 
 /// The events with which uses hold the item, the most frequent first.

@@ -92,9 +92,9 @@ private:
 
     void noteUses(std::size_t count, const UnitLog& log, const std::string& what) {
         if (count != 0) {
-            results_.notes.push_back(
-                fmt::format("{} of the {} in {} {}, so the field may reach more", count,
-                            counted(log.uses.size(), "different use"), options_.log->name, what));
+            results_.notes.push_back(fmt::format("{} of {} in {} {}, so the field may reach more",
+                                                 count, counted(log.uses.size(), "different use"),
+                                                 options_.log->name, what));
         }
     }
 
@@ -137,7 +137,14 @@ private:
                 measured[item].inputs, [](const auto& any) { return !any.features.empty(); });
             if (passing != measured[item].inputs.end()) {
                 add(FieldTest::Kind::Typical, item, *passing, {});
+            } else if (plan_.questOfItem[item] != none) {
+                results_.notes.push_back(fmt::format(
+                    "test item {} has no test: it does not pass with the log's values", item + 1));
             }
+        }
+        if (const auto count = std::ranges::count(plan_.questOfItem, none); count != 0) {
+            results_.notes.push_back(counted(count, "test item ends", "test items end") +
+                                     " in a call of a function that is not being tested");
         }
     }
 
