@@ -211,10 +211,13 @@ std::vector<std::string> writeUsageSuite(const usage::UsageModel& model, const u
                          "name another with -o");
     }
     Bindings bindings = findBindings(options);
-    std::vector<std::string> notes = checkBindings(bindings, namesOf(chain));
+    const ModelNames names = namesOf(chain);
+    std::vector<std::string> notes = checkBindings(bindings, names);
     fillParameters(bindings.setUp, bindings.parameters);
     for (auto& [name, binding] : bindings.stimuli) {
-        fillParameters(binding, bindings.parameters);
+        if (names.stimuli.contains(name) || names.silentSteps.contains(name)) {
+            fillParameters(binding, bindings.parameters);
+        }
     }
 
     std::vector<emit::TestStep> steps;
