@@ -2,6 +2,7 @@
 // docs/mine.md.
 
 #include <array>
+#include <memory>
 
 #include <fmt/format.h>
 
@@ -69,7 +70,8 @@ public:
         const engine::SearchBuilder builder(folder_.path(), unit.suite.source.build, unit.program,
                                             {});
         probed_ = builder.build(unit.probedText, "probed", true);
-        judge_.emplace(unit.program, builder.build(unit.mutatedText, "mutated", true), 1);
+        judge_ = std::make_unique<engine::Workers>(
+            unit.program, builder.build(unit.mutatedText, "mutated", true), 1);
     }
 
     /// Seeks branches by public calls alone. No method sees a fault.
@@ -191,7 +193,7 @@ private:
     gen::Options own_;
     gen::Options paper_;
     fs::path probed_;
-    std::optional<engine::Workers> judge_;
+    std::unique_ptr<engine::Workers> judge_;
 };
 
 /// The mean over the suites and over many draws of faults, which are the same for every method.

@@ -158,8 +158,9 @@ void fillParameters(Binding& binding, const BindingTable& parameters) {
                     fmt::format("add {} = \"ONE C EXPRESSION\" to [usage.parameters]", name));
             }
             const std::string& text = value->second.code[0];
-            return text.find_first_of(" +-*/%<>=&|^?,") == std::string::npos ? text
-                                                                             : "(" + text + ")";
+            return text.find_first_of(" +-*/%<>=&|^?,") == std::string::npos
+                       ? text
+                       : fmt::format("({})", text);
         });
     }
 }

@@ -58,6 +58,7 @@ std::vector<std::string> fieldItemLines(const FieldReport& field) {
 std::vector<std::string> fieldGapLines(const UnitReport& unit) {
     constexpr std::size_t longest = 100;
     std::vector<std::string> lines;
+    lines.reserve(unit.field.gaps.size());
     for (const FieldGap& gap : unit.field.gaps) {
         lines.push_back(fmt::format(
             "{}:{}  {}\n      {}", unit.file, gap.line, cCommentText(gap.text).substr(0, longest),

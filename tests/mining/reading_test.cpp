@@ -112,6 +112,7 @@ TEST_F(Mine, KeepsEachEventsValuesInTheOrderOfTime) {
                  "3,a,move  12 mm at 5,x\n2,b,move -3 mm at 0x1F,\n1,a,move 7 mm at 2.5,y\n");
     const EventValues values = loadLog({path() / "log"}, Detail::Values).log.values;
     std::vector<std::vector<std::string>> lists;
+    lists.reserve(values.ofStep.size());
     for (const std::uint32_t list : values.ofStep) {
         lists.push_back(values.lists[list]);
     }

@@ -76,6 +76,10 @@ std::vector<BoundCall> FieldLog::allCalls() const {
 }
 
 void useLog(Options& options, const LogOptions& log, const fs::path& bindingsFile) {
+    if (options.integrates) {
+        throw InputError({"--log"}, "a log gives tests of units, and not of integration",
+                         "run gen once with --log, and once with --integration");
+    }
     const Bindings bindings = hasBindings(bindingsFile) ? readBindings(bindingsFile) : Bindings{};
     mining::LoadedLog loaded = mining::loadLog(log.request, mining::Detail::Values);
     printLoadReport(loaded.report);

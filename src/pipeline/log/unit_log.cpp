@@ -147,6 +147,7 @@ void UnitLog::noteMisfits(const FieldLog& log) {
 std::vector<UnitLog::Step> UnitLog::stepsOf(const Events& events) const {
     static const Event noEvent;
     std::vector<Step> steps;
+    steps.reserve(calls_.setUp.size() + events.size());
     for (const UnitCall& call : calls_.setUp) {
         steps.push_back({&call, &noEvent});
     }
