@@ -11,6 +11,10 @@ void addProjectOptions(CLI::App& command, ProjectOptions& options) {
         .add_option("-p,--database", options.database,
                     "compile_commands.json or its folder, or a Keil or IAR project")
         ->type_name("DB");
+    command
+        .add_option("--configuration", options.configuration,
+                    "The Keil target or IAR configuration; the first by default")
+        ->type_name("NAME");
     command.footer("Compiler flags go last, after --, as in: -- -Iinclude -DNDEBUG");
 }
 

@@ -106,7 +106,8 @@ std::string HostCopy::script() const {
     std::string text =
         fmt::format(scriptHead, fmt::arg("name", cCommentText(source_.path.filename().string())));
     for (const fs::path& file : source_.build.mirrored) {
-        const std::string edits = sedScript(hostReplacements(readFile(file)));
+        const std::string edits =
+            sedScript(hostReplacements(readFile(file), {file, source_.build.flags}));
         text += fmt::format("{} {} {}{}\n", edits.empty() ? "link" : "copy",
                             shellQuoted(pathFrom(out_, file)),
                             shellQuoted("./" + file.lexically_relative(root_).string()),

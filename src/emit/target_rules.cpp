@@ -14,9 +14,10 @@ constexpr std::string_view targetHead = R"make(
 # TARGET_RUN and TARGET_LDFLAGS, and add -DJACKDAW_BOARD to TARGET_CFLAGS: see jackdaw_target.c.
 TARGET_CC ?= {compiler}
 TARGET_CFLAGS ?= -O2
+TARGET_FUSING ?= -ffp-contract=fast
 TARGET_LDFLAGS ?= -nostartfiles -Wl,-Ttext-segment=0x70000000
 TARGET_RUN ?= qemu-arm -cpu max
-TARGET_COMPILE = $(TARGET_CC) $(TEST_FLAGS) $(TARGET_CFLAGS)
+TARGET_COMPILE = $(TARGET_CC) $(TEST_FLAGS) $(TARGET_FUSING) $(TARGET_CFLAGS)
 NEED = command -v $(firstword $(1)) > /dev/null || \
     {{ echo "$(firstword $(1)) is not installed: Debian has it in $(2)"; exit 2; }}
 
@@ -28,7 +29,7 @@ target-tools:
 constexpr std::string_view targetProgram = R"make(
 TARGET_PROGRAMS += $(BUILD)/target/test_{stem}
 $(BUILD)/target/test_{stem}: target-tools{copies}
-	@echo test_{stem}: $(TARGET_CC) {cpu} $(TARGET_CFLAGS), floats not fused{hooks}
+	@echo test_{stem}: $(TARGET_CC) {cpu} $(TARGET_FUSING) $(TARGET_CFLAGS){hooks}
 {compiles}	@$(TARGET_COMPILE) {cpu} {objects} jackdaw.c jackdaw_target.c{registers} \
 	    --specs=nosys.specs -Wl,--no-enum-size-warning $(TARGET_LDFLAGS) $(LINK_FLAGS) -o $@
 )make";

@@ -59,7 +59,64 @@ test-unity-{stem}: $(BUILD)/test_{stem}
 	@$(CC) -w {abi} $(EXTRA_CFLAGS) -I'$(UNITY)' $(BUILD)/unity_{stem}.o{objects} unity/run_{stem}.c \
 	    unity/support/jackdaw_unity.c '$(UNITY)/unity.c' $(LINK_FLAGS) -o $(BUILD)/unity_{stem}
 	@$(BUILD)/unity_{stem}
+
+# Ceedling's compiler and linker come here, with their arguments in the file $(WORDS).
+include unity/support/ceedling.mk
+ceedling-unit-{stem}: $(BUILD)/test_{stem}
+	@$(CC) $(TEST_FLAGS) $(FLAGS_{stem}) @$(WORDS)
+ceedling-other-{stem}:
+	@$(CC) {abi} @$(WORDS)
+ceedling-link-{stem}:
+	@$(CC) {abi} @$(WORDS){objects} $(LINK_FLAGS)
 )make";
+
+constexpr std::string_view ceedlingRules =
+    R"make(# make ceedling writes a mixin for Ceedling 1.0 or later. Written by Jackdaw.
+ifndef CEEDLING_CC
+CEEDLING_CC = $(abspath $(BUILD))/ceedling-cc
+ceedling: all
+	@printf '%s\n' '#!/bin/sh' 'exec sh "$(CURDIR)/unity/support/ceedling.sh" "$(CURDIR)" "$(BUILD)" "$(CC)" "$$@"' > '$(CEEDLING_CC)'
+	@chmod +x '$(CEEDLING_CC)'
+	@printf '%s\n' ':paths:' '  :test: ["$(CURDIR)/unity"]' '  :support: ["$(CURDIR)/unity/support"]' \
+	    ':tools_test_compiler:' '  :executable: "$(CEEDLING_CC)"' \
+	    ':tools_test_linker:' '  :executable: "$(CEEDLING_CC)"' > $(BUILD)/ceedling.yml
+	@echo 'now run: ceedling test:all --mixin=$(abspath $(BUILD))/ceedling.yml'
+.PHONY: ceedling
+endif
+)make";
+
+constexpr std::string_view ceedlingCompiler =
+    R"sh(# Ceedling's compiler and linker. Written by Jackdaw.
+# Ceedling gives all files of a test the same flags, but a unit's own do not suit Unity. So the
+# Makefile builds the files of Jackdaw's tests, and those of other tests go to the compiler as they are.
+out=$1 build=$2 compiler=$3
+shift 3
+words=$(mktemp)
+trap 'rm -f "$words"' EXIT
+for word; do
+    case $last,$word in
+        *,/* | *,-I/*) ;;
+        *,-I*) word=-I$PWD/${word#-I} ;;
+        -o,* | -MF,*) word=$PWD/$word ;;
+        *) [ ! -e "$word" ] || word=$PWD/$word ;;
+    esac
+    [ "$last" != -o ] || made=$word
+    printf '%s\n' "$word" | sed 's/[^[:alnum:]]/\\&/g'
+    last=$word
+done > "$words"
+name=${made%/*}
+name=${name##*/}
+case $made in
+    */"$name".o) step=unit ;;
+    *.o) step=other ;;
+    *) step=link ;;
+esac
+if [ -f "$out/unity/$name.c" ]; then
+    make -s -C "$out" "ceedling-$step-${name#test_}" BUILD="$build" CC="$compiler" WORDS="$words"
+else
+    $compiler "$@"
+fi
+)sh";
 
 /// Unity's own assertion, where it has one that is as exact.
 std::string asUnityLine(std::string_view line) {
@@ -118,6 +175,8 @@ Files unityFiles(const SuiteUnit& unit, std::span<const TestText> tests) {
             {"unity/" + unit.stem + ".mk",
              fmt::format(unityRules, fmt::arg("stem", unit.stem), fmt::arg("objects", objects),
                          fmt::arg("abi", fmt::join(unit.source.build.abiFlags, " ")))},
+            {"unity/support/ceedling.mk", std::string(ceedlingRules)},
+            {"unity/support/ceedling.sh", std::string(ceedlingCompiler)},
             {"unity/support/jackdaw_unity.c", std::string(embedded::unitySource())}};
 }
 

@@ -2,6 +2,7 @@
 #include "frontend/library.hpp"
 #include "frontend/probes.hpp"
 #include "frontend/walk.hpp"
+#include "project/cross/target.hpp"
 
 namespace jackdaw::frontend {
 namespace {
@@ -103,6 +104,30 @@ void checkCall(Body& body, const CallExpr& call) {
     }
 }
 
+/// gcc fuses a product with a sum anywhere in its function, which changes the last digits.
+void markFusibleProducts(Body& body) {
+    std::vector<const Expr*> products;
+    bool hasSum = false;
+    forEachEvaluated(body.declaration.getBody(), [&](const Stmt& node) {
+        const auto* binary = dyn_cast<BinaryOperator>(&node);
+        if (binary == nullptr || isConstant(*binary, body.file.context) ||
+            !(binary->getType()->isRealFloatingType() ||
+              binary->getRHS()->getType()->isRealFloatingType())) {
+            return;
+        }
+        const BinaryOperatorKind kind = binary->getOpcode();
+        hasSum |= binary->isAdditiveOp() || kind == BO_AddAssign || kind == BO_SubAssign;
+        if (kind == BO_Mul || kind == BO_MulAssign) {
+            products.push_back(binary);
+        }
+    });
+    for (const Expr* product : hasSum ? products : std::vector<const Expr*>{}) {
+        body.file.edits.wrap(product->getSourceRange(),
+                             fmt::format("(jackdaw_at({}, 1),", body.siteAt(product->getExprLoc())),
+                             ")");
+    }
+}
+
 } // namespace
 
 void addFlowProbes(Body& body) {
@@ -117,6 +142,9 @@ void addFlowProbes(Body& body) {
                                  ")");
         }
     });
+    if (body.file.preprocessor.isMacroDefined(fusingMacro)) {
+        markFusibleProducts(body);
+    }
     redirectLibrary(body.file, body.declaration.getBody());
 }
 

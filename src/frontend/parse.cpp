@@ -122,7 +122,9 @@ std::vector<std::string> ParsedFile::files() const {
 void parse(const ParseRequest& request, const std::function<void(ParsedFile&)>& use) {
     const std::string own = readFile(request.file);
     const std::string text =
-        (targetHeaderIn(request.flags).empty() ? own : hostText(own)) + "\n" + request.appendix;
+        (targetHeaderIn(request.flags).empty() ? own
+                                               : hostText(own, {request.file, request.flags})) +
+        "\n" + request.appendix;
     // Without warnings Clang also accepts the implicit declarations of older C.
     std::vector<const char*> words = {
         clangProgram,          "-fsyntax-only",         "-xc",

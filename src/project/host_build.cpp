@@ -47,6 +47,11 @@ bool describesTarget(const std::string& macro) {
             (holds("_TYPE__") || holds("_MAX__")));
 }
 
+bool fusesFloats(const Target& target) {
+    return (target.macros.contains("__ARM_FEATURE_FMA") && target.macros.contains("__ARM_FP")) ||
+           target.macros.contains("__riscv_flen") || target.macros.contains("__FP_FAST_FMAF");
+}
+
 std::string targetHeaderOf(const Target& target) {
     std::string text = fmt::format("/* Makes this machine's compilers stand in for {}. Written by "
                                    "Jackdaw. */\n#if defined __i386__ || defined __x86_64__\n",
@@ -64,6 +69,7 @@ std::string targetHeaderOf(const Target& target) {
             text += fmt::format("#define {} {}\n", name, value);
         }
     }
+    text += fusesFloats(target) ? fmt::format("#define {}\n", fusingMacro) : "";
     return text + "#define JACKDAW_STANDS_IN\n#endif\n\n" + std::string(embedded::firmwareHeader());
 }
 
@@ -93,7 +99,8 @@ std::vector<std::string> layoutFlagsOf(const Target& target) {
 
 /// Headers choose by compiler, so both are asked. A parse reports what either cannot read.
 std::vector<fs::path> filesToMirror(const fs::path& file, const std::vector<std::string>& flags) {
-    std::set<fs::path> files = {file};
+    std::set<fs::path> files = filesBehindWindowsIncludes({file, flags});
+    files.insert(file);
     for (const char* compiler : {"gcc", clangProgram}) {
         std::vector<std::string> words = {compiler, "-M", "-MG", "-w", file};
         words.insert(words.end(), flags.begin(), flags.end());
@@ -107,8 +114,9 @@ std::vector<fs::path> filesToMirror(const fs::path& file, const std::vector<std:
             }
         }
     }
-    const bool needsCopy = std::ranges::any_of(
-        files, [](const fs::path& any) { return !hostReplacements(readFile(any)).empty(); });
+    const bool needsCopy = std::ranges::any_of(files, [&](const fs::path& any) {
+        return !hostReplacements(readFile(any), {any, flags}).empty();
+    });
     return needsCopy ? std::vector(files.begin(), files.end()) : std::vector<fs::path>{};
 }
 
@@ -133,6 +141,7 @@ HostBuild crossBuildOf(const SourceFile& source) {
     const Target& target = targetOf(source);
     HostBuild build{.flags = layoutFlagsOf(target),
                     .is32Bit = target.macro("__SIZEOF_POINTER__") == "4",
+                    .fusesFloats = fusesFloats(target),
                     .targetCompiler = targetCompilerOf(source, target)};
     build.flags.push_back("-include" + cachedHeaderOf(target).string());
     build.flags.insert(build.flags.end(), source.flags.begin(), source.flags.end());
@@ -140,7 +149,7 @@ HostBuild crossBuildOf(const SourceFile& source) {
     if (target.macros.contains("__linux__")) {
         build.flags.emplace_back(hostHeadersFor32Bits);
     } else {
-        build.flags.emplace_back("--sysroot=/nonexistent");
+        build.flags.emplace_back(withoutHostHeaders);
         for (const fs::path& folder : target.libraryHeaders) {
             build.flags.push_back("-idirafter" + folder.string());
         }

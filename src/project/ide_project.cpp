@@ -31,6 +31,23 @@ std::string textAt(const XmlElement& root, std::string_view path) {
     return std::string(trimmed(elementAt(root, path).text));
 }
 
+/// The `element` of `list` whose `key` is `name`. Without a name, the first.
+const XmlElement& chosenConfiguration(const XmlElement& list, std::string_view element,
+                                      std::string_view key, const std::string& name,
+                                      const fs::path& file) {
+    Words names;
+    for (const XmlElement& child : list.children) {
+        if (child.name == element && names.emplace_back(textAt(child, key)) == name) {
+            return child;
+        }
+    }
+    if (!name.empty()) {
+        throw InputError({file.string()}, "there is no target or configuration \"" + name + "\"",
+                         suggestion(name, names));
+    }
+    return elementAt(list, element);
+}
+
 /// What the two formats share: options turn into flags, and files into sources.
 class IdeSources {
 public:
@@ -120,9 +137,11 @@ Words keilProcessorFlags(const XmlElement& target, const Place& place) {
     return flags;
 }
 
-std::vector<SourceFile> keilSources(const fs::path& file, const XmlElement& root) {
+std::vector<SourceFile> keilSources(const fs::path& file, const XmlElement& root,
+                                    const std::string& name) {
     IdeSources project(file, "armclang");
-    const XmlElement& target = elementAt(root, "Targets/Target");
+    const XmlElement& target =
+        chosenConfiguration(elementAt(root, "Targets"), "Target", "TargetName", name, file);
     const Words flags = withKeilControls(
         keilProcessorFlags(target, {file.string()}),
         elementAt(target, "TargetOption/TargetArmAds/Cads/VariousControls"), project);
@@ -218,15 +237,17 @@ void addIarSources(IdeSources& project, const XmlElement& node, const std::strin
     }
 }
 
-std::vector<SourceFile> iarSources(const fs::path& file, const XmlElement& root) {
-    if (const std::string tools = textAt(root, "configuration/toolchain/name"); tools != "ARM") {
+std::vector<SourceFile> iarSources(const fs::path& file, const XmlElement& root,
+                                   const std::string& name) {
+    const XmlElement& chosen = chosenConfiguration(root, "configuration", "name", name, file);
+    if (const std::string tools = textAt(chosen, "toolchain/name"); tools != "ARM") {
         throw InputError({file.string()},
                          tools.empty() ? "this is not an IAR project: it names no toolchain"
                                        : "this project is for " + tools,
                          "Jackdaw reads those of Embedded Workbench for Arm");
     }
     IdeSources project(file, "iccarm");
-    addIarSources(project, root, textAt(root, "configuration/name"), {});
+    addIarSources(project, root, textAt(chosen, "name"), {});
     return std::move(project.sources);
 }
 
@@ -237,10 +258,10 @@ bool isIdeProject(const fs::path& file) {
     return extension == ".uvprojx" || extension == ".uvproj" || extension == ".ewp";
 }
 
-std::vector<SourceFile> readIdeProject(const fs::path& file) {
+std::vector<SourceFile> readIdeProject(const fs::path& file, const std::string& configuration) {
     const XmlElement root = parseXml(file.string(), readFile(file));
-    return lowerCase(file.extension().string()) == ".ewp" ? iarSources(file, root)
-                                                          : keilSources(file, root);
+    return lowerCase(file.extension().string()) == ".ewp" ? iarSources(file, root, configuration)
+                                                          : keilSources(file, root, configuration);
 }
 
 fs::path asOnWindows(std::string path) {

@@ -10,8 +10,9 @@ namespace jackdaw {
 /// Whether this names a Keil (.uvprojx, .uvproj) or an IAR (.ewp) project.
 [[nodiscard]] bool isIdeProject(const std::filesystem::path& file);
 
-/// The C files that the project's first target or configuration builds.
-[[nodiscard]] std::vector<SourceFile> readIdeProject(const std::filesystem::path& file);
+/// The C files that a Keil target or an IAR configuration builds: the first, when none is named.
+[[nodiscard]] std::vector<SourceFile> readIdeProject(const std::filesystem::path& file,
+                                                     const std::string& configuration);
 
 /// The file that Windows would find for `path`: backslashes separate, and letter case is ignored.
 [[nodiscard]] std::filesystem::path asOnWindows(std::string path);

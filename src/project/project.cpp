@@ -39,10 +39,14 @@ void append(std::vector<std::string>& words, const std::vector<std::string>& mor
 
 Project loadProject(const ProjectOptions& options) {
     const SourceFile given = sourceFileFrom({}, fs::current_path(), options.flags);
+    if (!options.configuration.empty() && !isIdeProject(options.database)) {
+        throw InputError({"--configuration"}, "only a Keil or IAR project has configurations",
+                         "give -p a .uvprojx or an .ewp file");
+    }
     Project project;
     if (!options.database.empty()) {
         for (SourceFile& source : isIdeProject(options.database)
-                                      ? readIdeProject(options.database)
+                                      ? readIdeProject(options.database, options.configuration)
                                       : readCompileDatabase(options.database)) {
             if (findSource(project.sources, source.path) == nullptr) {
                 append(source.flags, given.flags);

@@ -18,9 +18,12 @@ public:
 
     Settings read() {
         const toml::table top = readToml(settings_.path, displayName(settings_.path));
-        requireKeys(top, {"function", "justify", "waive", "usage", "mutate"});
+        requireKeys(top, {"function", "register", "justify", "waive", "usage", "mutate"});
         for (const auto& [name, table] : tableIn(top, "function", "[function.NAME]")) {
             readFunction(keyOf(name), table);
+        }
+        for (const auto& [name, table] : tableIn(top, "register", "[register.\"NAME\"]")) {
+            readRegister(name, table);
         }
         readExcuses(top, "justify", {"function", "goal", "reason", "file", "confirmed"},
                     settings_.justifications);
@@ -95,19 +98,56 @@ private:
         return name.text.empty() ? fs::path() : fs::canonical(path);
     }
 
-    [[nodiscard]] RangeSetting rangeOf(const toml::key& parameter, const toml::node& node) const {
+    [[nodiscard]] RangeSetting rangeOf(const Setting& subject, const toml::node& node,
+                                       std::string_view example) const {
         const toml::array* bounds = node.as_array();
         if (bounds == nullptr || bounds->size() != 2) {
             fail(node, "a range is a list of its lowest and its highest value",
-                 fmt::format("write range.{} = [0, 100]; for a member, use assume",
-                             parameter.str()));
+                 fmt::format("write {}", example));
         }
-        const auto bound = [&](const toml::node& any) {
-            return any.is_integer()          ? std::to_string(any.as_integer()->get())
-                   : any.is_floating_point() ? fmt::format("{}", any.as_floating_point()->get())
-                                             : textOf(&any, "a bound that is no number").text;
-        };
-        return {keyOf(parameter), bound((*bounds)[0]), bound((*bounds)[1])};
+        return {subject, boundOf((*bounds)[0]), boundOf((*bounds)[1])};
+    }
+
+    [[nodiscard]] std::string boundOf(const toml::node& node) const {
+        return node.is_integer()          ? std::to_string(node.as_integer()->get())
+               : node.is_floating_point() ? fmt::format("{}", node.as_floating_point()->get())
+                                          : textOf(&node, "a value that is no number").text;
+    }
+
+    void readRegister(const toml::key& name, const toml::node& node) {
+        const toml::table* table = node.as_table();
+        if (table == nullptr || std::ranges::any_of(*table, [](const auto& entry) {
+                return entry.second.is_table();
+            })) {
+            fail(node, "a register's settings go under its name",
+                 R"(write [register."NAME"], with the whole name in quotes)");
+        }
+        requireKeys(*table, {"range", "values", "mask", "plain"});
+        if (table->size() != 1) {
+            fail(node, fmt::format("{} needs exactly one rule", name.str()),
+                 "give it range, values, mask or plain");
+        }
+        const std::string_view key = table->begin()->first.str();
+        const toml::node& value = *table->get(key);
+        const Setting subject{std::string(name.str()), value.source().begin.line};
+        RegisterSettings entry{keyOf(name)};
+        if (key == "range") {
+            entry.ranges = {rangeOf(subject, value, "range = [0, 4095]")};
+        } else if (key == "values" && value.is_array() && !value.as_array()->empty()) {
+            for (const toml::node& one : *value.as_array()) {
+                entry.ranges.push_back({subject, boundOf(one), boundOf(one)});
+            }
+        } else if (key == "mask" && value.is_integer() && value.as_integer()->get() >= 0) {
+            entry.mask = {boundOf(value), subject.line};
+        } else if (key == "plain" && value.is_boolean()) {
+            entry.isPlain = value.value_or(false);
+        } else {
+            fail(value, fmt::format("{} cannot have this value", key),
+                 key == "values" ? "write a list, as in values = [0, 0x80]"
+                 : key == "mask" ? "write the bits that may be set, as in mask = 0x0FFF"
+                                 : "write plain = true");
+        }
+        settings_.registers.push_back(std::move(entry));
     }
 
     void readFunction(const Setting& name, const toml::node& node) {
@@ -128,7 +168,9 @@ private:
                                   .requirements = listIn(table, "requirements"),
                                   .reviewed = listIn(table, "reviewed")};
         for (const auto& [key, bounds] : tableIn(table, "range", "range.speed = [0, 100]")) {
-            function.ranges.push_back(rangeOf(key, bounds));
+            function.ranges.push_back(
+                rangeOf(keyOf(key), bounds,
+                        fmt::format("range.{} = [0, 100]; for a member, use assume", key.str())));
         }
         for (const auto& [key, length] : tableIn(table, "length", "length.buffer = \"size\"")) {
             function.lengths.push_back({keyOf(key), textOf(&length, "a length's parameter")});

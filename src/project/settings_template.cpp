@@ -41,6 +41,18 @@ std::string_view settingsTemplate() {
 # [function.motor_dump]
 # skip = true
 
+## ---- What a register or a volatile variable reads. Each takes one of these.
+# [register."ADC1->DR"]
+# range = [0, 4095]
+# [register."UART_TypeDef.SR"]
+# mask = 0x00E0
+# [register.motor_fault]
+# values = [0, 1]
+
+## ---- A volatile that only the code changes, so that it needs no script.
+# [register.motor_turns]
+# plain = true
+
 ## ---- A goal that cannot be reached: its text or its id, as the reports give them.
 # [[justify]]
 # function = "motor_step"

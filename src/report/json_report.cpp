@@ -86,6 +86,10 @@ std::string jsonReport(std::span<const UnitReport> units) {
               goalListOf(unit,
                          [](const GoalReport& any) { return any.status != GoalStatus::Covered; })},
              {"notes", unit.notes}});
+        list.back()["target"] = {
+            {"cpu", unit.target.cpu},           {"triple", unit.target.triple},
+            {"compiler", unit.target.compiler}, {"flags", unit.target.flags},
+            {"host_flags", unit.flags},         {"instrumentation", unit.target.instrumentation}};
         if (unit.existing) {
             list.back()["existing"] = {{"were_run", unit.existing->wereRun},
                                        {"goals", goalListOf(unit, [](const GoalReport& any) {

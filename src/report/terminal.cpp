@@ -137,6 +137,11 @@ std::string terminalReport(const UnitReport& unit) {
     text += section(fmt::format("Findings, with reproducers in findings_{}.c", unit.stem),
                     findingLines(unit.findings));
     text += section("Waived", findingLines(unit.waived));
+    if (const TargetReport& target = unit.target; !target.triple.empty()) {
+        text += section(fmt::format("For {} ({}){}{}", target.cpu, target.triple,
+                                    target.flags.empty() ? "" : ": ", fmt::join(target.flags, " ")),
+                        target.instrumentation);
+    }
     std::vector<std::string> notes = unit.notes;
     if (const auto count = std::ranges::count(unit.findings, true, &FindingReport::isPrecondition);
         count != 0) {

@@ -11,6 +11,10 @@
 #define __interwork
 #define __intrinsic
 #define __stackless
+#define __value_in_regs
+#define __align(bytes) __attribute__((__aligned__(bytes)))
+#define __svc(number)
+#define __swi(number)
 
 /* Tests call interrupt handlers as plain functions, so these attributes become unknown ones. */
 #define interrupt interrupt_

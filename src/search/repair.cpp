@@ -4,10 +4,30 @@
 #include <ranges>
 #include <utility>
 
+#include "model/register_rule.hpp"
 #include "search/mutator.hpp"
 #include "search/objects.hpp"
 
 namespace jackdaw::search {
+namespace {
+
+/// The value that was read last is one that `rule` forbids.
+bool keepRegisterRule(const RegisterRule& rule, const Fault& fault, const Trace& trace,
+                      Draft& draft, Random& random) {
+    if (trace.reads.empty()) {
+        return false;
+    }
+    const Cell& slot = trace.slots[trace.reads.back()];
+    const std::uint64_t bits =
+        allowedRead(rule, fault.base, slot.leaf.size, slot.bits, random.next());
+    if (draft.input().objects[slot.object].role < Role::Register || bits == slot.bits) {
+        return false;
+    }
+    draft.set(slot, bits);
+    return true;
+}
+
+} // namespace
 
 const Run& Repairer::repair(Draft& draft, const Run& run) {
     constexpr unsigned mostRepairs = 40;
@@ -18,7 +38,7 @@ const Run& Repairer::repair(Draft& draft, const Run& run) {
          ++count) {
         const Fault fault = latest->fault;
         repeats = fault.isSameAs(previous) ? repeats + 1 : 0;
-        if (onFault && repeats == 0) {
+        if (onFault && repeats == 0 && fault.kind != FaultKind::ForbiddenRead) {
             onFault(fault, draft.input());
         }
         if (repeats > mostRepeats || !mend(draft, fault, repeats)) {
@@ -57,6 +77,10 @@ bool Repairer::mend(Draft& draft, const Fault& fault, unsigned repeats) {
         return trace_.unsetWriter != none;
     case FaultKind::DivisionByZero:
         return repeats < 3 && changeRecentScript(draft);
+    case FaultKind::ForbiddenRead:
+        retrace(draft);
+        return keepRegisterRule(program_.registerRules[fault.detail], fault, trace_, draft,
+                                random_);
     case FaultKind::Hang:
         return repeats < 6 && endPolling(draft);
     default:

@@ -4,6 +4,7 @@
 
 #include "search/explorer.hpp"
 #include "search/merge.hpp"
+#include "search/overruns.hpp"
 #include "search/papers/algorithms.hpp"
 #include "search/papers/path_search.hpp"
 #include "search/scenario.hpp"
@@ -116,6 +117,9 @@ TaskResult resultOf(const Task& task, Evaluator& evaluator) {
     }
     if (task.kind == TaskKind::Replay) {
         return replayCalls(task, evaluator);
+    }
+    if (task.kind == TaskKind::Callers) {
+        return {.findings = findOverruns(task, evaluator)};
     }
     if (task.kind == TaskKind::Merge) {
         return {.inputs = merge(task, evaluator)};

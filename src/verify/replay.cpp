@@ -7,6 +7,7 @@
 
 #include "emit/host_copy.hpp"
 #include "project/cross/host_text.hpp"
+#include "project/cross/target.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
@@ -80,7 +81,8 @@ Replayer::Replayer(fs::path folder, emit::SuiteUnit unit, const Program& program
       helpers_(std::move(helpers)), jobs_(jobs) {
     const emit::HostCopy copy(folder_, unit_.source);
     const std::string own = readFile(unit_.source.path);
-    const std::string text = copy.isNeeded() ? hostText(own) : own;
+    const std::string text =
+        copy.isNeeded() ? hostText(own, {unit_.source.path, unit_.source.build.flags}) : own;
     writeFile(folder_ / "moved.c", "\n" + text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
     // Clang knows a file by its inode, so a link spares quoting the user's path.
     fs::create_symlink((copy.isNeeded() ? "moved/" : "") + copy.includedPath(),
@@ -97,14 +99,21 @@ std::vector<Replayer::Build> Replayer::builds() const {
     // ASan cannot run beside the register hooks. MSan cannot either, nor in 32 bits: there the
     // builds fill unset variables with different bytes, and checks of them disagree.
     const bool hasMsan = !unit_.usesRegisters && !unit_.source.build.is32Bit;
-    return {{"checked", clangProgram,
-             clang + "-ftrivial-auto-var-init=pattern -fsanitize=" +
-                 (unit_.usesRegisters ? "" : "address,") + undefined},
-            {"moved", clangProgram,
-             clang + "@moved.rsp " +
-                 (hasMsan ? "-fsanitize=memory -fno-sanitize-memory-param-retval"
-                          : "-ftrivial-auto-var-init=zero")},
-            {"plain", "gcc", "-pipe"}};
+    std::vector<Build> all = {{"checked", clangProgram,
+                               clang + "-ftrivial-auto-var-init=pattern -fsanitize=" +
+                                   (unit_.usesRegisters ? "" : "address,") + undefined},
+                              {"moved", clangProgram,
+                               clang + "@moved.rsp " +
+                                   (hasMsan ? "-fsanitize=memory -fno-sanitize-memory-param-retval"
+                                            : "-ftrivial-auto-var-init=zero")},
+                              {"plain", "gcc", "-pipe"}};
+    if (unit_.source.build.fusesFloats && canFuseFloats()) {
+        // gcc fuses only when it optimises. As for live patches, functions must stay as they are.
+        all.push_back({"fused", "gcc",
+                       "-pipe -O2 -mfma -ffp-contract=fast -fno-tree-vectorize "
+                       "-flive-patching=inline-only-static"});
+    }
+    return all;
 }
 
 bool Replayer::replayOnce(std::span<const emit::TestText> tests, std::span<Verdict> verdicts) {

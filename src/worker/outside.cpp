@@ -5,9 +5,11 @@
 #include <cerrno>
 #include <utility>
 
+#include "model/register_rule.hpp"
 #include "model/scenario.hpp"
 #include "worker/machine.hpp"
 #include "worker/observer.hpp"
+#include "worker/ruled_reads.hpp"
 #include "worker/text.hpp"
 #include "worker/tracer.hpp"
 
@@ -192,7 +194,7 @@ Address Outside::accessDevice(Address base, Region bytes, unsigned mode, std::ui
         }
     }
     if ((mode & JACKDAW_READ) != 0 && whole.size <= 8) {
-        playRead(bytes.begin - slack, whole, site);
+        playRead(base, bytes.begin - slack, whole, site);
     }
     if ((mode & JACKDAW_WRITE) != 0) {
         if (!isFixed) {
@@ -208,8 +210,17 @@ Address Outside::accessDevice(Address base, Region bytes, unsigned mode, std::ui
     return real.begin;
 }
 
-void Outside::playRead(Address named, Region real, std::uint32_t site) {
+void Outside::playRead(Address base, Address named, Region real, std::uint32_t site) {
     Port& port = portAt(named);
+    const RuledRead ruled = ruleOfRead(base, {named, real.size}, site);
+    const RegisterRule* rule =
+        ruled.rule != none ? &machine_.program.registerRules[ruled.rule] : nullptr;
+    if (rule != nullptr && rule->isPlain) {
+        if (port.script != none) {
+            machine_.leave(Ending::Abandoned);
+        }
+        return;
+    }
     const std::uint32_t read = port.reads++;
     if (port.script != none) {
         usedRegisters_ = true;
@@ -218,7 +229,18 @@ void Outside::playRead(Address named, Region real, std::uint32_t site) {
                     std::min<Address>(real.size, machine_.program.types[type].size));
     }
     if (machine_.tracer != nullptr) {
-        machine_.tracer->readDevice(named, real, read, site);
+        machine_.tracer->readDevice(named, real, read, site, rule != nullptr);
+    }
+    // A mutant gets what the test gives it, rule or no rule.
+    if (rule != nullptr && *at<std::uint32_t>(JACKDAW_MUTANT) == none) {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, at(real.begin), real.size);
+        if (allowedRead(*rule, ruled.offset, real.size, bits) != bits) {
+            machine_.fail({.kind = FaultKind::ForbiddenRead,
+                           .site = site,
+                           .detail = ruled.rule,
+                           .base = static_cast<std::int32_t>(ruled.offset)});
+        }
     }
 }
 

@@ -69,7 +69,7 @@ private:
     Address elementOf(std::uint32_t script, std::uint32_t index);
     void storeWrites(std::uint32_t function, std::uint32_t call, const Address* arguments);
     Address translate(Address address);
-    void playRead(Address named, Region real, std::uint32_t site);
+    void playRead(Address base, Address named, Region real, std::uint32_t site);
     void recordWrite();
 
     Machine& machine_;

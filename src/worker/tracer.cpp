@@ -183,7 +183,9 @@ void Tracer::readUnset(Region bytes) {
 void Tracer::readScript(const Object& script, std::uint32_t index, Address value) {
     const std::uint32_t size = program_.types[script.type].size;
     const std::uint32_t object = size == 0 ? none : adopt(script);
-    if (object == none || input_.objects[object].type != script.type) {
+    // A kept test's script has the same C type, but not that of the same declaration.
+    const TypeId type = object != none ? input_.objects[object].type : voidType;
+    if (object == none || program_.types[type].identity != program_.types[script.type].identity) {
         return;
     }
     // Past the end of the script every read is of its last value, and says nothing new.
@@ -195,7 +197,7 @@ void Tracer::readScript(const Object& script, std::uint32_t index, Address value
     scriptLengths_.resize(input_.objects.size());
     scriptLengths_[object] = std::max(scriptLengths_[object], element + 1);
     leaves_.clear();
-    collectLeaves(program_.types, script.type, 0, std::min<std::uint32_t>(size, widestRead),
+    collectLeaves(program_.types, type, 0, std::min<std::uint32_t>(size, widestRead),
                   TypeKind::Integer, leaves_);
     for (Leaf leaf : leaves_) {
         const std::uint64_t bits = loadLeaf(at(value), leaf);
@@ -204,7 +206,8 @@ void Tracer::readScript(const Object& script, std::uint32_t index, Address value
     }
 }
 
-void Tracer::readDevice(Address named, Region real, std::uint32_t read, std::uint32_t site) {
+void Tracer::readDevice(Address named, Region real, std::uint32_t read, std::uint32_t site,
+                        bool isLimited) {
     const TypeId type =
         registerType(program_, site != none ? program_.sites[site].accessed : voidType, real.size);
     if (program_.types[type].kind == TypeKind::Pointer) {
@@ -217,7 +220,7 @@ void Tracer::readDevice(Address named, Region real, std::uint32_t read, std::uin
         // What is read only once can be plain memory, and keeps its test simple.
         const Object script{
             .role = Role::Volatile, .type = type, .key = volatileKey(place.index, place.offset)};
-        if (read > 0 || input_.find(script) != none) {
+        if (read > 0 || isLimited || input_.find(script) != none) {
             readScript(script, read, real.begin);
         }
     }

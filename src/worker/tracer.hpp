@@ -30,7 +30,8 @@ public:
     void readArguments(const Call& call);
     void read(Region bytes, std::uint32_t site);
     void readUnset(Region bytes);
-    void readDevice(Address named, Region real, std::uint32_t read, std::uint32_t site);
+    void readDevice(Address named, Region real, std::uint32_t read, std::uint32_t site,
+                    bool isLimited);
     void calledStub(std::uint32_t function, std::uint32_t call, const Address* arguments,
                     Address result, int error);
     void compared(std::uint32_t condition, std::uint32_t edge, std::uint64_t left,

@@ -1,6 +1,4 @@
-#include <gmock/gmock.h>
-
-#include "harness/workspace.hpp"
+#include "firmware/firmware.hpp"
 
 namespace jackdaw {
 namespace {
@@ -8,44 +6,29 @@ namespace {
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-class Firmware : public testing::Test {
-protected:
-    std::string generate(std::vector<std::string> arguments) const {
-        arguments.insert(arguments.begin(), {"gen", "--goals", "branch", "-j", "1"});
-        const CommandResult result = space.jackdaw(arguments);
-        EXPECT_EQ(result.status, 0) << result.errors;
-        return result.output;
-    }
-
-    CommandResult make(const std::string& target) const {
-        return space.run({"make", "-s", "-C", "jackdaw-tests", target});
-    }
-
-    void expectPasses(const std::string& target) const {
-        const CommandResult result = make(target);
-        EXPECT_THAT(result.output, ContainsRegex("[1-9][0-9]* passed, 0 failed\n$"))
-            << result.errors;
-    }
-
-    void edit(const std::string& file, const std::string& from, const std::string& to) const {
-        std::string text = space.read(file);
-        space.write(file, text.replace(text.find(from), from.size(), to));
-    }
-
-    Workspace space;
-};
-
 TEST_F(Firmware, TheExamplePassesHereAndUnderQemu) {
     space.copy("examples/firmware");
-    const std::string report = generate({"-p", "."});
-    EXPECT_THAT(report, ContainsRegex("Total +[0-9]+ +16/16"));
-    EXPECT_THAT(report, ContainsRegex("Total +[0-9]+ +19/19"));
+    const std::string summary = generate({"-p", "."});
+    EXPECT_THAT(summary, ContainsRegex("Total[ 0-9/]+ 16/16\n"));
+    EXPECT_THAT(summary, ContainsRegex("Total[ 0-9/]+ 19/19\n"));
     EXPECT_THAT(space.read("jackdaw-tests/test_uart.c"), HasSubstr("CHECK_WROTE(UART0->BRR, "));
     expectPasses("test");
     expectPasses("test-target");
 
+    EXPECT_THAT(summary, HasSubstr("For cortex-m4 (arm-none-eabi): -mcpu=cortex-m4"));
+    const Json target = report(1).at("target");
+    EXPECT_EQ(target.at("cpu"), "cortex-m4");
+    EXPECT_THAT(target.at("instrumentation").dump(), HasSubstr("-fsanitize=thread"));
+
+    const std::string kept = space.read("jackdaw-tests/kept.json");
+    EXPECT_THAT(space.jackdaw({"check", "-j", "1", "--fail-under", "branch=100"}).output,
+                HasSubstr(" passed, 0 failed"));
+    generate({"-p", "."});
+    EXPECT_EQ(space.read("jackdaw-tests/kept.json"), kept);
+
     edit("Core/Inc/board.h", "(1U << 13)", "(1U << 12)");
     EXPECT_THAT(make("test").output, HasSubstr("the value written to UART0->CR1"));
+    EXPECT_EQ(space.jackdaw({"check", "-j", "1"}).status, 1);
 }
 
 // The assertions hold only under the target's ABI, and QEMU runs the tests under that ABI itself.
@@ -82,7 +65,7 @@ int erase(char c) {
 <group><name>App</name><file><name>$PROJ_DIR$\..\src\chip.c</name></file>
 <file><name>$PROJ_DIR$\old.c</name><excluded><configuration>Debug</configuration></excluded></file>
 </group></project>)");
-    EXPECT_THAT(generate({"-p", "EWARM/chip.ewp"}), ContainsRegex("Total +[0-9]+ +10/10"));
+    EXPECT_THAT(generate({"-p", "EWARM/chip.ewp"}), ContainsRegex("Total[ 0-9/]+ 10/10\n"));
     const std::string tests = space.read("jackdaw-tests/test_Chip.c");
     for (const char* part : {"mirrored(1)", "STUB_RETURNS(asm_mrs_primask, 1)",
                              "CHECK_CALLED(asm_wfi)", "STUB_RETURNS(function_at_0x1FFF1FF1, 5)"}) {
@@ -93,6 +76,69 @@ int erase(char c) {
 
     edit("Src/Chip.c", "? 7", "? 8");
     EXPECT_THAT(make("test").output, HasSubstr("result is 8, expected 7"));
+}
+
+TEST_F(Firmware, AKeilProjectMayBeSpeltForWindowsAndArmcc) {
+    space.write("Inc/Board.h", "#include <Sub\\LIMITS_OF.H>\n#include <String.h>\n");
+    space.write("Inc/sub/limits_of.h", "#define TOP 0x80000000u\n");
+    space.write("Src/core.c", R"(#include "..\inc\board.h"
+#if BOARD == 2
+static __asm unsigned stack_pointer(void) {
+    MRS r0, MSP ; it's the main stack
+    BX lr
+}
+int is_safe(unsigned x) {
+    unsigned bits, mask;
+    __asm { RBIT bits, x }
+    __asm {
+        MRS mask, PRIMASK // saved
+        CPSID i
+    }
+    return bits == TOP && mask == 1 && stack_pointer() > 64 ? 7 : 0;
+}
+#endif
+)");
+    const auto target = [](const std::string& name, const std::string& macro) {
+        return "<Target><TargetName>" + name + "</TargetName><TargetOption><TargetArmAds><Cads>" +
+               "<VariousControls><Define>" + macro + R"(</Define><IncludePath>..\inc</IncludePath>
+</VariousControls></Cads></TargetArmAds></TargetOption><Groups><Group><Files>
+<File><FilePath>..\src\core.c</FilePath></File></Files></Group></Groups></Target>)";
+    };
+    space.write("MDK/a.uvprojx", "<Project><Targets>" + target("Rev A", "BOARD=1") +
+                                     target("Rev B", "BOARD=2") + "</Targets></Project>");
+    const CommandResult misspelt =
+        space.jackdaw({"gen", "-p", "MDK/a.uvprojx", "--configuration", "Rev  B"});
+    EXPECT_EQ(misspelt.status, 2);
+    EXPECT_THAT(misspelt.errors, HasSubstr("\"Rev B\""));
+
+    EXPECT_THAT(generate({"-p", "MDK/a.uvprojx", "--configuration", "Rev B"}),
+                ContainsRegex("Total[ 0-9/]+ 6/6\n"));
+    const std::string tests = space.read("jackdaw-tests/test_core.c");
+    for (const char* part : {"is_safe(1)", "STUB_RETURNS(asm_mrs_primask_cpsid_i, 1)",
+                             "STUB_RETURNS(stack_pointer, "}) {
+        EXPECT_THAT(tests, HasSubstr(part));
+    }
+    expectPasses("test");
+    expectPasses("test-target");
+    EXPECT_THAT(space.jackdaw({"order", "-p", "MDK/a.uvprojx", "--configuration", "Rev B"}).output,
+                HasSubstr("is_safe"));
+}
+
+// A rounded product and its exact negative add up to zero only when they are not fused.
+TEST_F(Firmware, ExpectedValuesHoldWithAndWithoutFusing) {
+    space.write("mix.c", R"(float residue(float x) {
+    float ninth = x > 3.3f ? x / 9 : 0.1f;
+    return ninth * 9 - (x > 3.3f ? x : 0.90000004f);
+}
+float filtered(float x) { return x * 0.3f + 0.7f; }
+)");
+    generate(
+        {"mix.c", "--", "-mcpu=cortex-m4", "-mthumb", "-mfpu=fpv4-sp-d16", "-mfloat-abi=hard"});
+    EXPECT_THAT(space.read("jackdaw-tests/test_mix.c"), HasSubstr("NEAR(0.7"));
+    expectPasses("test");
+    if (__builtin_cpu_supports("fma")) {
+        expectPasses("test-target");
+    }
 }
 
 TEST_F(Firmware, NamesPeripheralsAndEndsSeveralWaits) {
@@ -112,7 +158,7 @@ void start(void) {
 }
 )");
     EXPECT_THAT(generate({"port.c", "--framework", "unity", "--", "--target=riscv32-unknown-elf"}),
-                ContainsRegex("Total +[0-9]+ +8/8"));
+                ContainsRegex("Total[ 0-9/]+ 8/8\n"));
     EXPECT_THAT(space.read("jackdaw-tests/test_port.c"), HasSubstr("CHECK_WROTE(PORTB->OUT, 1)"));
     EXPECT_THAT(space.read("jackdaw-tests/unity/test_port.c"), HasSubstr("\nvoid test_start_"));
     expectPasses("test");

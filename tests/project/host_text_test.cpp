@@ -42,11 +42,48 @@ TEST(HostText, HandlesVendorSyntax) {
     EXPECT_THAT(hostText("#include <intrinsics.h>\n"), Not(HasSubstr("include")));
 }
 
+TEST(HostText, ReadsTheOperandsOfArmccAsC) {
+    EXPECT_THAT(hostText("{ __asm { CLZ n, x; ADD n, n, #1 } }"),
+                testing::AllOf(HasSubstr("(n) = (__typeof__(n))__clz((x));"),
+                               HasSubstr("((unsigned)(n) + (unsigned)1)")));
+    EXPECT_THAT(hostText("{ __asm { MSR BASEPRI, level } }"),
+                HasSubstr("asm_msr_basepri((unsigned long)(level));"));
+    EXPECT_THAT(hostText("{ __asm { MOV r0, #1 } }"), HasSubstr("asm_mov_r0_1();"));
+    EXPECT_THAT(hostText("{ int r0; __asm { MOV r0, #1 } }"), HasSubstr("(r0) = "));
+    EXPECT_EQ(hostText("void __asm f(int x) {\n PUSH {r4}\n}"), "void f(int x);\n\n");
+}
+
 TEST(HostText, KeepsTheLinesOfAnyText) {
-    const std::vector<std::string> pieces = {
-        "asm", "(", ")",  "{", "}",  "\n",     "\\\n",           "\"rbit %0, %1\"", "\"=r\"",
-        ":",   ",", "@",  ";", " ",  "x",      "\n#define ",     "volatile",        "/*",
-        "*/",  "[", "\"", "]", "if", "asm(\"", "__packed struct"};
+    const std::vector<std::string> pieces = {"asm",
+                                             "(",
+                                             ")",
+                                             "{",
+                                             "}",
+                                             "\n",
+                                             "\\\n",
+                                             "\"rbit %0, %1\"",
+                                             "\"=r\"",
+                                             ":",
+                                             ",",
+                                             "@",
+                                             ";",
+                                             " ",
+                                             "x",
+                                             "\n#define ",
+                                             "volatile",
+                                             "/*",
+                                             "*/",
+                                             "[",
+                                             "\"",
+                                             "]",
+                                             "if",
+                                             "asm(\"",
+                                             "__packed struct",
+                                             "asm {",
+                                             " mov ",
+                                             "\n#include ",
+                                             "<",
+                                             ">"};
     EXPECT_TRUE(rc::check([&] {
         std::string text;
         for (const std::string& piece :

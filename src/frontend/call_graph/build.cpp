@@ -3,6 +3,8 @@
 #include "frontend/call_graph/cache.hpp"
 #include "frontend/call_graph/extract.hpp"
 #include "frontend/call_graph/link.hpp"
+#include "project/cross/target.hpp"
+#include "project/host_build.hpp"
 #include "system/parallel.hpp"
 
 namespace jackdaw::calls {
@@ -15,10 +17,19 @@ Facts factsOf(const SourceFile& source, FactsCache& cache) {
     frontend::ParseRequest request{source.path, source.flags};
     llvm::append_range(request.flags, source.targetFlags);
     Facts facts;
-    frontend::parse(request, [&](frontend::ParsedFile& file) {
+    const auto extract = [&](frontend::ParsedFile& file) {
         facts = extractFacts(file);
         cache.store(source, facts, file.files());
-    });
+    };
+    try {
+        frontend::parse(request, extract);
+    } catch (const InputError&) {
+        if (crossTripleOf(source).empty()) {
+            throw;
+        }
+        // Clang takes the syntax of Keil and IAR only in the file's host copy.
+        frontend::parse({source.path, hostBuildOf(source).flags}, extract);
+    }
     return facts;
 }
 

@@ -51,7 +51,8 @@ public:
         if (!real || !bytes) {
             return file;
         }
-        return std::make_unique<CopiedFile>(*real, hostText((*bytes)->getBuffer()));
+        return std::make_unique<CopiedFile>(*real,
+                                            hostText((*bytes)->getBuffer(), {path.str(), flags_}));
     }
 
 private:

@@ -5,6 +5,7 @@
 #include "pipeline/gen/acceptance.hpp"
 #include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/own_tests.hpp"
+#include "pipeline/gen/register_rules.hpp"
 #include "pipeline/gen/report_files.hpp"
 #include "pipeline/gen/shards.hpp"
 #include "pipeline/log/field_log.hpp"
@@ -15,15 +16,16 @@
 namespace jackdaw::gen {
 namespace {
 
-/// Whether a C file that this run has not parsed may define a function: one of `sources`, or one
+/// Whether a C file that this run has not parsed has text that `fits`: one of `sources`, or one
 /// below the folder of jackdaw.toml.
-bool isElsewhere(const std::string& name, const std::vector<UnitRun>& runs,
-                 const std::vector<SourceFile>& sources, const Options& options) {
+bool isElsewhere(const std::function<bool(const std::string&)>& fits,
+                 const std::vector<UnitRun>& runs, const std::vector<SourceFile>& sources,
+                 const Options& options) {
     const auto mentions = [&](const fs::path& file) {
         return file.extension() == ".c" && fs::is_regular_file(file) &&
                std::ranges::none_of(
                    runs, [&](const UnitRun& run) { return run.unit && run.source.path == file; }) &&
-               callsByName(readFile(file), name);
+               fits(readFile(file));
     };
     if (std::ranges::any_of(sources, mentions, &SourceFile::path)) {
         return true;
@@ -57,10 +59,34 @@ void requireKnownFunctions(const std::vector<UnitRun>& runs, const std::vector<S
     std::ranges::transform(settings.waivers, std::back_inserter(names), &Excuse::function);
     for (const Setting& name : names) {
         if (std::ranges::count(known, name.text) == 0 &&
-            !isElsewhere(name.text, runs, sources, options)) {
+            !isElsewhere([&](const std::string& text) { return callsByName(text, name.text); },
+                         runs, sources, options)) {
             throw InputError(settings.placeOf(name),
                              fmt::format("there is no function \"{}\"", name.text),
                              suggestion(name.text, known));
+        }
+    }
+}
+
+void requireKnownRegisters(const std::vector<UnitRun>& runs, const std::vector<SourceFile>& sources,
+                           const Options& options) {
+    for (const RegisterSettings& wanted : options.settings.registers) {
+        const std::string& name = wanted.name.text;
+        std::vector<std::string> known;
+        bool isUsed = false;
+        for (const UnitRun& run : runs) {
+            if (run.unit) {
+                const Program& program = run.unit->program;
+                isUsed |= std::ranges::count(program.registerRules, name, &RegisterRule::name) != 0;
+                std::ranges::move(registerNamesNear(program, name), std::back_inserter(known));
+            }
+        }
+        if (!isUsed &&
+            !isElsewhere([&](const std::string& text) { return mayUseRegister(text, name); }, runs,
+                         sources, options)) {
+            throw InputError(options.settings.placeOf(wanted.name),
+                             fmt::format("the code uses no register or volatile \"{}\"", name),
+                             suggestion(name, known));
         }
     }
 }
@@ -100,6 +126,7 @@ void loadUnits(std::vector<UnitRun>& runs, const std::vector<SourceFile>& source
     });
     rethrowIfAllFailed(runs);
     requireKnownFunctions(runs, sources, options);
+    requireKnownRegisters(runs, sources, options);
 }
 
 void forEachUnit(std::vector<UnitRun>& runs, unsigned jobs,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "pipeline/gen/acceptance.hpp"
+#include "pipeline/gen/callers.hpp"
 #include "pipeline/gen/changed_functions.hpp"
 #include "pipeline/gen/conclusion.hpp"
 #include "pipeline/gen/existing_tests.hpp"
@@ -179,6 +180,7 @@ void loadChosen(std::vector<UnitRun>& runs, const std::vector<SourceFile>& sourc
             changed->narrow(*run.unit);
         }
     }
+    findCallSites(runs, sources, options.jobs);
     std::erase_if(runs, [&](const UnitRun& run) {
         return run.unit && run.unit->goals.empty() &&
                (run.kept.tests.empty() || !options.functions.empty() || changed);

@@ -7,6 +7,7 @@
 
 #include "engine/campaign.hpp"
 #include "engine/search_build.hpp"
+#include "pipeline/gen/callers.hpp"
 #include "pipeline/gen/distil.hpp"
 #include "pipeline/gen/paths.hpp"
 #include "pipeline/gen/solving.hpp"
@@ -41,12 +42,16 @@ public:
             return !head.settled.contains(goal.id) && !goal.isMet(given_);
         });
         goals_.insert(goals_.end(), head.breaches.begin(), head.breaches.end());
+        std::ranges::copy_if(unit.callSites, std::back_inserter(callSites_),
+                             [&](const CallSite& site) {
+                                 return !head.settled.contains(goalOf(program_, site).id);
+                             });
         result_.usesRegisters = head.usesRegisters;
         campaign_.onProgress = [this] { report(stage_); };
     }
 
     Generated run() {
-        if (goals_.empty() && !options_.seeks(GoalKind::Path)) {
+        if (goals_.empty() && !options_.seeks(GoalKind::Path) && callSites_.empty()) {
             return result_;
         }
         report("building");
@@ -55,6 +60,7 @@ public:
         buildSeconds_ = now() - before;
         searchAll();
         explainFindings();
+        checkCallSites(callSites_, campaign_, *workers_, result_.findings);
         makeTests();
         result_.closest = campaign_.closest();
         result_.executions += workers_->executions();
@@ -358,6 +364,7 @@ private:
     std::vector<bool> given_; ///< What sound tests show so far.
     std::set<std::string> names_;
     const std::vector<Input>& keptInputs_;
+    std::vector<CallSite> callSites_; ///< Those that have not been checked.
     std::string stage_;
     Generated result_;
 };

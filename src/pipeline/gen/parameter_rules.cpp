@@ -12,6 +12,40 @@
 namespace jackdaw::gen {
 namespace {
 
+/// A long double holds every 64-bit integer.
+long double valueOf(const std::string& text, const Types& types, const Leaf& leaf,
+                    const Place& place) {
+    const Type& type = types[leaf.type];
+    char* end = nullptr;
+    if (const long double number = std::strtold(text.c_str(), &end); *end == '\0') {
+        return number;
+    }
+    const auto named = std::ranges::find(type.names, text, &NamedValue::name);
+    if (named == type.names.end()) {
+        throw InputError(
+            place, fmt::format("\"{}\" is neither a number nor a value of {}", text, type.prefix),
+            "write a number, or state the rule as a C expression, with assume");
+    }
+    return type.isSigned ? static_cast<long double>(signExtended(named->bits, leaf.width()))
+                         : static_cast<long double>(named->bits & maskOf(leaf.width()));
+}
+
+std::uint64_t bitsOf(long double value, const Types& types, const Leaf& leaf, const Place& place) {
+    const Type& type = types[leaf.type];
+    if (type.kind == TypeKind::Float) {
+        return floatBits(leaf, static_cast<double>(value));
+    }
+    const std::uint64_t most =
+        type.kind == TypeKind::Bool ? 1 : maskOf(leaf.width() - (type.isSigned ? 1 : 0));
+    const std::int64_t least = type.isSigned ? -static_cast<std::int64_t>(most) - 1 : 0;
+    if (value < least || value > most || value != std::floor(value)) {
+        throw InputError(place, fmt::format("{} cannot hold {}", type.declare(""), value),
+                         fmt::format("use whole numbers from {} to {}", least, most));
+    }
+    return maskOf(leaf.width()) &
+           (value < 0 ? 0 - static_cast<std::uint64_t>(-value) : static_cast<std::uint64_t>(value));
+}
+
 class Parameters {
 public:
     Parameters(const Program& program, std::uint32_t function, const Settings& settings)
@@ -41,56 +75,12 @@ public:
 
     [[nodiscard]] Range rangeOf(const RangeSetting& wanted) const {
         const std::uint32_t index = find(wanted.parameter, false);
-        const Leaf leaf = leafOf(types_, fields_[index], 0);
-        const Place place = settings_.placeOf(wanted.parameter);
-        const long double low = valueOf(wanted.low, leaf, place);
-        const long double high = valueOf(wanted.high, leaf, place);
-        if (!(low <= high)) {
-            throw InputError(place,
-                             fmt::format("the range of {} is empty: {} is above {}",
-                                         wanted.parameter.text, wanted.low, wanted.high),
-                             "put the lowest value first");
-        }
-        return {index, bitsOf(low, leaf, place), bitsOf(high, leaf, place)};
+        Range range = gen::rangeOf(wanted, types_, leafOf(types_, fields_[index], 0), settings_);
+        range.parameter = index;
+        return range;
     }
 
 private:
-    /// A long double holds every 64-bit integer.
-    [[nodiscard]] long double valueOf(const std::string& text, const Leaf& leaf,
-                                      const Place& place) const {
-        const Type& type = types_[leaf.type];
-        char* end = nullptr;
-        if (const long double number = std::strtold(text.c_str(), &end); *end == '\0') {
-            return number;
-        }
-        const auto named = std::ranges::find(type.names, text, &NamedValue::name);
-        if (named == type.names.end()) {
-            throw InputError(
-                place,
-                fmt::format("\"{}\" is neither a number nor a value of {}", text, type.prefix),
-                "write a number, or state the rule as a C expression, with assume");
-        }
-        return type.isSigned ? static_cast<long double>(signExtended(named->bits, leaf.width()))
-                             : static_cast<long double>(named->bits & maskOf(leaf.width()));
-    }
-
-    [[nodiscard]] std::uint64_t bitsOf(long double value, const Leaf& leaf,
-                                       const Place& place) const {
-        const Type& type = types_[leaf.type];
-        if (type.kind == TypeKind::Float) {
-            return floatBits(leaf, static_cast<double>(value));
-        }
-        const std::uint64_t most =
-            type.kind == TypeKind::Bool ? 1 : maskOf(leaf.width() - (type.isSigned ? 1 : 0));
-        const std::int64_t least = type.isSigned ? -static_cast<std::int64_t>(most) - 1 : 0;
-        if (value < least || value > most || value != std::floor(value)) {
-            throw InputError(place, fmt::format("{} cannot hold {}", type.declare(""), value),
-                             fmt::format("use whole numbers from {} to {}", least, most));
-        }
-        return maskOf(leaf.width()) & (value < 0 ? 0 - static_cast<std::uint64_t>(-value)
-                                                 : static_cast<std::uint64_t>(value));
-    }
-
     const Types& types_;
     const Function& function_;
     std::span<const Field> fields_;
@@ -98,6 +88,20 @@ private:
 };
 
 } // namespace
+
+Range rangeOf(const RangeSetting& wanted, const Types& types, const Leaf& leaf,
+              const Settings& settings) {
+    const Place place = settings.placeOf(wanted.parameter);
+    const long double low = valueOf(wanted.low, types, leaf, place);
+    const long double high = valueOf(wanted.high, types, leaf, place);
+    if (!(low <= high)) {
+        throw InputError(place,
+                         fmt::format("the range of {} is empty: {} is above {}",
+                                     wanted.parameter.text, wanted.low, wanted.high),
+                         "put the lowest value first");
+    }
+    return {0, bitsOf(low, types, leaf, place), bitsOf(high, types, leaf, place)};
+}
 
 void applyParameterRules(Program& program, std::uint32_t function, const FunctionSettings& wanted,
                          const Settings& settings) {

@@ -5,6 +5,10 @@
 
 namespace jackdaw::gen {
 
+/// The bounds as bits of `leaf`. Throws InputError when they are empty or do not fit it.
+[[nodiscard]] Range rangeOf(const RangeSetting& wanted, const Types& types, const Leaf& leaf,
+                            const Settings& settings);
+
 /// Gives a function the ranges, non-null parameters and lengths that `wanted` states. Throws
 /// InputError for an unknown parameter, one of the wrong type, and an empty range.
 void applyParameterRules(Program& program, std::uint32_t function, const FunctionSettings& wanted,

@@ -194,7 +194,7 @@ std::vector<Finding> keptFindings(const Program& program, const store::KeptUnit&
         if (const auto input = store::inputOf(program, finding.input);
             input && fault.kind != FaultKind::None && fault.function != none &&
             hasRequiredParts(program, *input)) {
-            findings.push_back({fault, *input, finding.precondition});
+            findings.push_back({fault, *input, finding.precondition, finding.caller});
         }
     }
     return findings;
@@ -206,7 +206,8 @@ store::KeptFinding keptFindingOf(const Program& program, const Finding& finding)
             finding.fault.line,
             finding.fault.detail,
             finding.isPrecondition,
-            store::keptInputOf(program, finding.input)};
+            store::keptInputOf(program, finding.input),
+            finding.caller};
 }
 
 void renew(const Unit& unit, const store::KeptUnit& kept, verify::Replayer& replayer,

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "pipeline/gen/parameter_rules.hpp"
+#include "pipeline/gen/register_rules.hpp"
 #include "support/c_text.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -232,9 +233,10 @@ std::vector<std::uint64_t> RuleBook::applyTo(Program& program) const {
             function.rules.setUp = program.findFunction(setUp.text);
         }
     }
-    std::vector<std::uint64_t> hashes(program.functions.size());
+    applyRegisterRules(program, settings_);
+    std::vector<std::uint64_t> hashes(program.functions.size(), hashOfRegisterRules(program));
     for (std::uint32_t index = 0; index < hashes.size() && !settings_.functions.empty(); ++index) {
-        hashes[index] = hashOfRules(program, index);
+        hashes[index] += hashOfRules(program, index);
     }
     return hashes;
 }

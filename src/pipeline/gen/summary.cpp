@@ -7,6 +7,7 @@
 #include "emit/unity.hpp"
 #include "pipeline/gen/open_goals.hpp"
 #include "pipeline/gen/paths.hpp"
+#include "pipeline/gen/target_report.hpp"
 #include "suite/describe.hpp"
 #include "support/c_text.hpp"
 
@@ -60,6 +61,9 @@ std::string circumstancesOf(const Program& program, const Finding& finding) {
     }
     if (finding.fault.function != finding.input.target()) {
         parts.push_back("called from " + program.functions[finding.input.target()].name);
+    }
+    if (!finding.caller.empty()) {
+        parts.push_back(finding.caller);
     }
     if (finding.input.failedAllocation != 0) {
         parts.emplace_back("when an allocation fails");
@@ -129,6 +133,7 @@ Outcome summarise(const Unit& unit, const Generated& generated, std::vector<Test
                                .flags = unit.suite.source.build.flags},
                     .suite = unit.suite};
     UnitReport& report = outcome.report;
+    report.target = targetReportOf(unit, generated.usesRegisters);
     outcome.suite.usesRegisters = generated.usesRegisters;
     std::vector<emit::TestText> texts;
     std::uint32_t line = emit::firstTestLine();

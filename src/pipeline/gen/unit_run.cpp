@@ -6,6 +6,7 @@
 
 #include "engine/budget.hpp"
 #include "mutate/suppressions.hpp"
+#include "pipeline/gen/callers.hpp"
 #include "pipeline/gen/credit_record.hpp"
 #include "pipeline/gen/excuses.hpp"
 #include "pipeline/gen/kept_unit.hpp"
@@ -76,7 +77,7 @@ public:
         const bool isSame = generated.tests.empty() && before == run_.kept.tests.size();
         generated.fewestTests = before == 0 ? generated.fewestTests : isSame ? run_.kept.fewest : 0;
         addTests(generated.tests);
-        addFindings(generated.findings);
+        addFindings(generated.findings, maySearch);
         // Paths find their tests by input, in the order of the report.
         generated.tests.assign(review_.ownTests.size(), {});
         for (const HeldTest& test : review_.tests) {
@@ -158,6 +159,11 @@ private:
         }
         std::ranges::copy_if(breaches_, std::back_inserter(head.breaches),
                              [&](const Goal& goal) { return !isSettled(goal); });
+        for (const CallSite& site : unit_.callSites) {
+            if (const Goal goal = goalOf(unit_.program, site); isSettled(goal)) {
+                head.settled.insert(goal.id);
+            }
+        }
         return head;
     }
 
@@ -175,14 +181,18 @@ private:
         }
     }
 
-    /// A kept reproducer stays, unless a new one shows that its fault is a defect.
-    void addFindings(std::vector<Finding>& findings) const {
-        for (const Finding& kept : review_.findings) {
+    /// A kept reproducer stays, unless a new one shows that its fault is a defect, or whose.
+    void addFindings(std::vector<Finding>& findings, bool knowsCallers) const {
+        for (Finding kept : review_.findings) {
+            if (knowsCallers) {
+                updateCaller(unit_, kept);
+            }
             const auto same = std::ranges::find_if(
                 findings, [&](const Finding& any) { return any.fault.isSameAs(kept.fault); });
             if (same == findings.end()) {
                 findings.push_back(kept);
-            } else if (!kept.isPrecondition || same->isPrecondition) {
+            } else if ((!kept.isPrecondition || same->isPrecondition) &&
+                       (same->caller.empty() || !kept.caller.empty())) {
                 *same = kept;
             }
         }
@@ -256,6 +266,9 @@ private:
         }
         for (const Goal& goal : hasSearched ? breaches_ : std::vector<Goal>{}) {
             remember({goal});
+        }
+        for (const CallSite& site : hasSearched ? unit_.callSites : std::vector<CallSite>{}) {
+            remember({goalOf(unit_.program, site)});
         }
     }
 

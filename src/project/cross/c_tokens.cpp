@@ -84,9 +84,12 @@ std::vector<CToken> cTokensOf(std::string_view text) {
 }
 
 std::size_t matchingBracket(CTokens tokens, std::size_t index) {
-    const bool opens = tokens[index].text == "(";
+    const bool opens = tokens[index].text == "(" || tokens[index].text == "{";
+    const bool isBrace = tokens[index].text == "{";
     for (int depth = 0; index < tokens.size(); opens ? ++index : --index) {
-        depth += tokens[index].text == "(" ? 1 : tokens[index].text == ")" ? -1 : 0;
+        depth += tokens[index].text == (isBrace ? "{" : "(")   ? 1
+                 : tokens[index].text == (isBrace ? "}" : ")") ? -1
+                                                               : 0;
         if (depth == 0) {
             return index;
         }

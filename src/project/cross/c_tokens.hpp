@@ -20,7 +20,8 @@ using CTokens = std::span<const CToken>;
 
 [[nodiscard]] std::vector<CToken> cTokensOf(std::string_view text);
 
-/// The index of the bracket that matches the round one at `index`, or the number of tokens.
+/// The index of what matches the round bracket or the opening brace at `index`, or the number of
+/// tokens.
 [[nodiscard]] std::size_t matchingBracket(CTokens tokens, std::size_t index);
 
 /// The parts between separators that lie outside brackets.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "project/cross/assembly.hpp"
+#include "project/cross/assembly_block.hpp"
 
 namespace jackdaw {
 namespace {
@@ -13,7 +14,8 @@ bool isAmong(std::string_view text, std::initializer_list<std::string_view> choi
 
 class Replacer {
 public:
-    explicit Replacer(std::string_view text) : text_(text), tokens_(cTokensOf(text)) {
+    Replacer(std::string_view text, const IncludePath& path)
+        : text_(text), tokens_(cTokensOf(text)) {
         for (std::size_t at = 0; at < tokens_.size(); ++at) {
             const std::string_view word = tokens_[at].text;
             if (tokens_[at].directive == 0 && word == "}") {
@@ -28,7 +30,9 @@ public:
             } else if (word == "__packed" && isAmong(textAt(at + 1), {"struct", "union"})) {
                 replace(at, at + 1, std::string(textAt(at + 1)) + " __packed");
             } else if (word == "#" && textAt(at + 1) == "include") {
-                dropIntrinsicHeader(at);
+                replaceInclude(at, path);
+            } else {
+                names_.insert(word);
             }
         }
     }
@@ -64,13 +68,18 @@ private:
 
     /// Each of these returns the last token that it dealt with.
     std::size_t replaceAssembly(std::size_t at) {
+        if (textAt(at - 1) == "define") {
+            return at;
+        }
         std::size_t open = at + 1;
         while (isAmong(textAt(open), {"volatile", "__volatile", "__volatile__", "inline"})) {
             ++open;
         }
-        const std::size_t close = textAt(open) == "(" ? matchingBracket(tokens_, open) : SIZE_MAX;
-        if (close >= tokens_.size() || tokens_[close].directive != tokens_[at].directive ||
-            textAt(at - 1) == "define") {
+        if (!isAmong(textAt(open), {"(", "{"})) {
+            return declareAssemblyFunction(at);
+        }
+        const std::size_t close = matchingBracket(tokens_, open);
+        if (close >= tokens_.size() || tokens_[close].directive != tokens_[at].directive) {
             return at;
         }
         std::vector<CToken> inside;
@@ -78,8 +87,32 @@ private:
             CTokens(tokens_).subspan(open + 1, close - open - 1), std::back_inserter(inside),
             [&](const CToken& token) { return token.directive == tokens_[at].directive; });
         const bool isInFunction = depth_ > 0 || tokens_[at].directive != 0;
-        replace(at, close, isInFunction && !followsDeclarator(at) ? cForAssembly(inside) : "");
+        replace(at, close,
+                !isInFunction || followsDeclarator(at) ? ""
+                : textAt(open) == "{"                  ? cForAssemblyBlock(inside, names_)
+                                                       : cForAssembly(inside));
         return close;
+    }
+
+    /// armcc's `__asm int f(int x) { ... }` keeps only its head, and so becomes a stub.
+    std::size_t declareAssemblyFunction(std::size_t at) {
+        std::size_t end = at + 1;
+        while (end < tokens_.size() && tokens_[end].directive == 0 &&
+               !isAmong(textAt(end), {"{", ";", "="})) {
+            ++end;
+        }
+        if (depth_ > 0 || tokens_[at].directive != 0 || textAt(end - 1) != ")" ||
+            !isAmong(textAt(end), {"{", ";"})) {
+            return at;
+        }
+        const std::size_t last = textAt(end) == "{" ? matchingBracket(tokens_, end) : end;
+        if (last >= tokens_.size()) {
+            return at;
+        }
+        std::string head = spellingOf(CTokens(tokens_).subspan(at + 1, end - at - 1));
+        std::erase(head, '\n');
+        replace(at, last, head + ";");
+        return last;
     }
 
     std::size_t dropPlacement(std::size_t at) {
@@ -95,30 +128,34 @@ private:
         return at;
     }
 
-    void dropIntrinsicHeader(std::size_t hash) {
+    void replaceInclude(std::size_t hash, const IncludePath& path) {
         if (isAmong(textAt(hash + 2), {"\"intrinsics.h\"", "\"arm_acle.h\"", "\"arm_compat.h\""})) {
             replace(hash, hash + 2, "");
         } else if (isAmong(textAt(hash + 3), {"intrinsics", "arm_acle", "arm_compat"}) &&
                    textAt(hash + 6) == ">") {
             replace(hash, hash + 6, "");
+        } else if (const Include include = includeAt(tokens_, hash, path);
+                   !include.respelt.empty()) {
+            replace(hash, include.last, "#include " + include.respelt);
         }
     }
 
     std::string_view text_;
     std::vector<CToken> tokens_;
+    std::set<std::string_view> names_; ///< The tokens of the C so far.
     int depth_ = 0;
 };
 
 } // namespace
 
-std::vector<Replacement> hostReplacements(std::string_view text) {
-    return Replacer(text).replacements;
+std::vector<Replacement> hostReplacements(std::string_view text, const IncludePath& path) {
+    return Replacer(text, path).replacements;
 }
 
-std::string hostText(std::string_view text) {
+std::string hostText(std::string_view text, const IncludePath& path) {
     std::string copy;
     std::size_t done = 0;
-    for (const Replacement& edit : hostReplacements(text)) {
+    for (const Replacement& edit : hostReplacements(text, path)) {
         copy.append(text.substr(done, edit.offset - done)).append(edit.replacement);
         done = edit.offset + edit.original.size();
     }

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "project/cross/includes.hpp"
+
 namespace jackdaw {
 
 /// Text that only a cross compiler takes, and C with as many lines that stands for it.
@@ -13,10 +15,12 @@ struct Replacement {
     std::string replacement;
 };
 
-/// For inline assembly, `@` placement, `__packed struct` and the compilers' own intrinsic headers.
-[[nodiscard]] std::vector<Replacement> hostReplacements(std::string_view text);
+/// For inline assembly, `@` placement, `__packed struct`, the compilers' own intrinsic headers, and
+/// the `#include` lines that find their file on `path` only under Windows.
+[[nodiscard]] std::vector<Replacement> hostReplacements(std::string_view text,
+                                                        const IncludePath& path = {});
 
 /// A file's host copy: `text` with those replacements made.
-[[nodiscard]] std::string hostText(std::string_view text);
+[[nodiscard]] std::string hostText(std::string_view text, const IncludePath& path = {});
 
 } // namespace jackdaw

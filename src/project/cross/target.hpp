@@ -9,6 +9,17 @@
 
 namespace jackdaw {
 
+/// The flag of a build that has a C library of its own.
+inline constexpr const char* withoutHostHeaders = "--sysroot=/nonexistent";
+
+/// Defined in a build whose target fuses floats.
+inline constexpr const char* fusingMacro = "JACKDAW_TARGET_FUSES";
+
+/// Whether this machine can run tests with `a * b + c` rounded once, as some targets do.
+[[nodiscard]] inline bool canFuseFloats() {
+    return __builtin_cpu_supports("fma");
+}
+
 /// A processor other than this machine's, as the project's compiler describes it.
 struct Target {
     std::string triple;

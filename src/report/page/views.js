@@ -150,6 +150,8 @@ function unitRecord(unit) {
     return h("section.record", h("h2", unit.file),
         facts([["SHA-256", h("code", unit.sha256 || "the file could not be read")],
             ["Compiler flags", unit.flags.length ? h("code", unit.flags.join(" ")) : "none"],
+            ["Processor", [unit.cpu, ...unit.cpuFlags].join(" ")],
+            ["Instrumentation", unit.instrumentation.join("; ")],
             ...unit.notes.map((note) => ["Note", note])]),
         unit.failure ? failureOf(unit) : functionTable(unit),
         section("Failing tests", unit.failing.length > 0,

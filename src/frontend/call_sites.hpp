@@ -1,0 +1,15 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "model/call_site.hpp"
+#include "project/source_file.hpp"
+
+namespace jackdaw::frontend {
+
+/// By the callee's name: the calls with which a file hands an object of known size to another
+/// file. Their `function` is not set. Empty when the file does not parse.
+[[nodiscard]] std::multimap<std::string, CallSite> callSitesIn(const SourceFile& source);
+
+} // namespace jackdaw::frontend
