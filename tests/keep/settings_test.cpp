@@ -51,6 +51,10 @@ int motor_step(struct motor *motor, int speed, const char *samples, unsigned cou
         return speed == 2999 ? speed : motor->limit;
     return count == 2 ? samples[count] & 1 : speed;
 }
+typedef struct { volatile unsigned SR, DR; } UART_TypeDef;
+#define ADC1 ((UART_TypeDef *)0x40012000)
+volatile unsigned motor_fault, motor_turns;
+unsigned motor_load(void) { return ADC1->DR + motor_fault + motor_turns; }
 )");
     const CommandResult result = work.gen({}, "motor.c");
     EXPECT_THAT(result, ends(0, "which must ensure result <= motor->limit"));
