@@ -15,9 +15,14 @@ namespace {
 /// Of `--time`. The search keeps the rest, however long the user's own commands take.
 constexpr double existingShare = 0.5;
 
+struct ParsedRun {
+    UnitRun& run;
+    const Unit& unit;
+};
+
 class Crediting {
 public:
-    Crediting(std::vector<UnitRun*> runs, const Options& options, const store::Folder& folder)
+    Crediting(std::vector<ParsedRun> runs, const Options& options, const store::Folder& folder)
         : runs_(std::move(runs)), options_(options), folder_(folder),
           suite_(targets(), options.existing.build, options.existing.run,
                  mutate::Probes::MutantsAndEdges, options.settings.path) {}
@@ -27,10 +32,9 @@ public:
         requireTested(!inputs.empty());
         judge();
         const double spent = (engine::now() - started_) / static_cast<double>(runs_.size());
-        for (UnitRun* run : runs_) {
-            recordCredit(*run->unit, measure(*run), testFilesOf(*run->unit, inputs),
-                         run->kept.existing);
-            run->seconds += std::min(spent, existingShare * options_.seconds);
+        for (const auto& [run, unit] : runs_) {
+            recordCredit(unit, measure(run, unit), testFilesOf(unit, inputs), run.kept.existing);
+            run.seconds += std::min(spent, existingShare * options_.seconds);
         }
     }
 
@@ -38,7 +42,7 @@ private:
     [[nodiscard]] std::vector<fs::path> targets() const {
         std::vector<fs::path> paths;
         std::ranges::transform(runs_, std::back_inserter(paths),
-                               [](const UnitRun* run) { return run->source.path; });
+                               [](const ParsedRun& any) { return any.unit.source.path; });
         return paths;
     }
 
@@ -63,10 +67,10 @@ private:
 
     void judge() {
         std::set<std::uint64_t> wanted;
-        for (const UnitRun* run : runs_) {
-            for (const Goal& goal : run->unit->goals) {
+        for (const auto& [run, unit] : runs_) {
+            for (const Goal& goal : unit.goals) {
                 if (goal.kind == GoalKind::Mutation) {
-                    wanted.insert(mutate::keyOf(run->unit->mutants[goal.subject]));
+                    wanted.insert(mutate::keyOf(unit.mutants[goal.subject]));
                 }
             }
         }
@@ -83,8 +87,7 @@ private:
         }
     }
 
-    ExistingTests measure(UnitRun& run) {
-        const Unit& unit = *run.unit;
+    ExistingTests measure(UnitRun& run, const Unit& unit) {
         if (!suite_.compiles(unit.source.path)) {
             run.creditNotes.emplace_back("the existing tests' build does not compile this file");
             return {};
@@ -152,7 +155,7 @@ private:
     }
 
     double started_ = engine::now();
-    std::vector<UnitRun*> runs_;
+    std::vector<ParsedRun> runs_;
     const Options& options_;
     const store::Folder& folder_;
     mutate::ExistingSuite suite_;
@@ -164,10 +167,10 @@ private:
 
 void measureExistingTests(std::vector<UnitRun>& runs, const Options& options,
                           const store::Folder& folder) {
-    std::vector<UnitRun*> parsed;
+    std::vector<ParsedRun> parsed;
     for (UnitRun& run : runs) {
         if (run.unit) {
-            parsed.push_back(&run);
+            parsed.push_back({run, *run.unit});
         }
     }
     if (!options.existing.run.empty() && !parsed.empty()) {

@@ -128,6 +128,7 @@ void compareOptimisedMutants(const Unit& unit, std::span<const Goal> goals,
     whole.flags.insert(whole.flags.end(), {"-fno-builtin", "-fno-strict-aliasing", "-xc"});
     whole.functions = frontend::functionTextsIn(unit.source.path, whole.flags);
     std::vector<mutate::JudgedMutant> judged;
+    judged.reserve(survivors.size());
     for (const Goal& goal : survivors) {
         judged.push_back({unit.mutants[goal.subject], mutate::Verdict::Survived});
     }
