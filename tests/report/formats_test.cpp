@@ -34,7 +34,7 @@ void expectJunitNamesEachTestsLine(const Workspace& workspace, const Json& unit)
 
 void expectCoverageIsRead(const Workspace& workspace) {
     EXPECT_THAT(shell(workspace, "diff-cover out/cobertura.xml --compare-branch HEAD"),
-                HasSubstr("firmware/door.c (100%)"));
+                HasSubstr("firmware/door.c (90.9%): Missing lines 15"));
     EXPECT_THAT(workspace.read("out/cobertura.xml"),
                 testing::ContainsRegex(R"re(number="14" hits="[1-9]" .*="50% \(1/2\)")re"));
     const std::string summary =

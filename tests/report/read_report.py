@@ -57,7 +57,8 @@ def check_gaps(page: Page, unit: Any) -> None:
     assert len(page.texts("main .diff")) == len(survivors) > 0
     assert "- if (level < 3)" in page.texts(".removed")
     page.go("0/open")
-    assert len(page.texts("main tbody tr")) == len(unit["uncovered"]) - len(survivors) > 0
+    gaps = [goal for goal in unit["uncovered"] if goal["kind"] not in ("mutation", "statement")]
+    assert len(page.texts("main tbody tr")) == len(gaps) > 0
     page.go("0/findings")
     assert "TEST(share_division_by_zero)" in page.texts(".card pre")[0]
     page.go("1/findings")
