@@ -16,6 +16,7 @@ constexpr std::array examples = {
     Example{"gen", "pid.c"},
     Example{"gen", "pid.c -- -Iinclude -DBOARD=2"},
     Example{"gen", "-p build --time 30"},
+    Example{"gen", "-p build --integration"},
     Example{"gen", "-p build --shard 1/4 -o part1"},
     Example{"check", "--fail-under branch=100 --fail-on-findings"},
     Example{"report", "part1 part2 part3 part4"},

@@ -65,6 +65,21 @@ void addShardOption(CLI::App& command, gen::Shard& shard) {
         ->type_name("I/N");
 }
 
+/// After the options that it excludes.
+void addIntegrationOptions(CLI::App& command, gen::Options& options) {
+    CLI::Option* integration = command.add_flag(
+        "--integration", options.integrates,
+        "Test each step of the plan that jackdaw order gives, in place of the units");
+    for (const char* name : {"--function", "--goals", "--mcdc", "--algorithm", "--link",
+                             "--framework", "--shard", "--diff", "--log", "--build", "--run"}) {
+        integration->excludes(name);
+    }
+    command.add_option("--root", options.roots, "Where those tests enter; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("[FILE:]NAME")
+        ->needs(integration);
+}
+
 } // namespace
 
 void addGenCommand(CommandLine& line) {
@@ -127,6 +142,7 @@ void addGenCommand(CommandLine& line) {
     addGateOptions(command, options.gates);
     addJobsOption(command, options.jobs);
     addLogOptions(command, arguments->log);
+    addIntegrationOptions(command, options);
     command.callback([&line, arguments] {
         gen::Options chosen = arguments->options;
         chosen.project.flags = line.compilerFlags;
@@ -138,6 +154,9 @@ void addGenCommand(CommandLine& line) {
             if (std::ranges::count(arguments->goals, name) != 0) {
                 chosen.goals.push_back(kind);
             }
+        }
+        if (chosen.integrates) {
+            chosen.goals = {GoalKind::Call};
         }
         chosen.link = links.at(arguments->link);
         chosen.flavour =

@@ -23,17 +23,17 @@ void addStrategyOption(CLI::App& command, order::Strategy& strategy) {
         ->check(CLI::IsMember(choices));
 }
 
-void addWeightsOption(CLI::App& command, order::Weights& weights) {
+void addWeightsOption(CLI::App& command, std::vector<double>& weights) {
     const auto set = [&weights](const std::vector<double>& given) {
         const auto isUsable = [](double weight) { return weight > 0 && weight < 1e300; };
         if (given.size() != 4 || !std::ranges::all_of(given, isUsable)) {
             throw CLI::ValidationError("--weights", "give four positive numbers, as in 2,1,0.5,1");
         }
-        weights = {given[0], given[1], given[2], given[3]};
+        weights = given;
     };
     command
         .add_option_function<std::vector<double>>(
-            "--weights", set, "Of fan-in, fan-out, lines and call sites; equal by default")
+            "--weights", set, "Of fan-in, fan-out, lines and call sites; else as in jackdaw.toml")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->type_name("A,B,C,D");
@@ -52,7 +52,7 @@ void addOrderCommand(CommandLine& line) {
         ->allow_extra_args(false)
         ->type_name("[FILE:]NAME");
     addStrategyOption(command, options->plan.strategy);
-    addWeightsOption(command, options->plan.weights);
+    addWeightsOption(command, options->weights);
     command.add_option("--format", options->format, "Text by default; adequacy is a plot in SVG")
         ->check(CLI::IsMember(orderFormats()));
     addJobsOption(command, options->jobs);

@@ -263,7 +263,7 @@ private:
                                          scene_.nameOf(index)));
             return;
         }
-        if (object.role == Role::Results && !function->isStub()) {
+        if (diverts(scene_.program, input_, object)) {
             lines_.push_back(fmt::format("STUB_INSTEAD({});", function->name));
         }
         std::vector<std::string> values;

@@ -9,6 +9,7 @@
 
 #include "emit/host_copy.hpp"
 #include "model/declaration.hpp"
+#include "project/joined_build.hpp"
 #include "support/c_text.hpp"
 #include "support/error.hpp"
 
@@ -28,14 +29,21 @@ std::string renaming(const std::string& name, std::string_view prefix) {
     return fmt::format("#pragma redefine_extname {0} {1}{0}\n", name, prefix);
 }
 
-std::string includeOf(const std::filesystem::path& out, const SuiteSource& source) {
-    const std::string path = HostCopy(out, source).includedPath();
+std::string quotedForInclude(const HostCopy& copy, const std::filesystem::path& file) {
+    const std::string path = copy.includedPath(file);
     if (path.find_first_of("\"\n\r") != std::string::npos) {
-        throw InputError({source.path.string()},
+        throw InputError({file.string()},
                          "C cannot include a file with a quote or a line break in its path",
                          "rename it");
     }
-    return "#include \"" + path + "\"\n";
+    return '"' + path + '"';
+}
+
+std::string includeOf(const std::filesystem::path& out, const SuiteSource& source) {
+    const HostCopy copy(out, source);
+    return joinedText(
+        source.parts.empty() ? std::vector<SourcePart>{{source.path}} : source.parts,
+        [&](const std::filesystem::path& file) { return quotedForInclude(copy, file); });
 }
 
 bool mentions(std::string_view text, const std::string& word) {
@@ -51,6 +59,11 @@ bool mentions(std::string_view text, const std::string& word) {
     return false;
 }
 
+/// A struct is recorded by its address.
+std::string recordedValue(const Type& type, const std::string& name) {
+    return type.isScalar() ? name : type.isRecord() ? "&" + name : "0";
+}
+
 std::string stubOf(const Program& program, std::uint32_t index) {
     const Function& function = program.functions[index];
     const Signature& signature = function.signature;
@@ -61,9 +74,7 @@ std::string stubOf(const Program& program, std::uint32_t index) {
         const Field& parameter = program.argumentsOf(index)[i];
         const Type& type = program.types[parameter.type];
         parameters.push_back(parameter.name);
-        recorded += ", " + (type.isScalar()   ? parameter.name
-                            : type.isRecord() ? "&" + parameter.name
-                                              : "0");
+        recorded += ", " + recordedValue(type, parameter.name);
     }
     const bool hasResult = result.kind != TypeKind::Void;
     // Parentheses keep a macro of the same name from expanding.
@@ -80,6 +91,51 @@ std::string stubOf(const Program& program, std::uint32_t index) {
         signature.noReturn ? "    LEAVE_TEST();\n"
         : hasResult        ? fmt::format("    return NEXT_RESULT({});\n", function.name)
                            : "");
+}
+
+std::string spyOf(const Program& program, std::uint32_t index) {
+    const Function& function = program.functions[index];
+    const Type& result = program.types[function.signature.result];
+    std::vector<std::string> parameters;
+    std::string recorded;
+    for (const Field& parameter :
+         std::span(program.argumentsOf(index)).first(function.signature.parameters)) {
+        parameters.push_back(parameter.name);
+        recorded += ", " + recordedValue(program.types[parameter.type], parameter.name);
+    }
+    const bool hasResult = result.kind != TypeKind::Void;
+    return fmt::format("\nstatic {0}\n{{\n    RECORD_ENTRY({1}{2});\n    {3}BODY_OF({1})({4});\n"
+                       "    RECORD_RETURN({1}, {5}{2});\n{6}}}\n",
+                       functionHead(program, index, "jackdaw_spy_" + function.name, parameters),
+                       function.name, recorded,
+                       hasResult ? result.declare("jackdaw_returned") + " = " : "",
+                       fmt::join(parameters, ", "), recordedValue(result, "jackdaw_returned"),
+                       hasResult ? "    return jackdaw_returned;\n" : "");
+}
+
+/// The stub and the spy of each function of the plan, and the list that INTEGRATE_UP_TO reads.
+std::string stepsOf(const Program& program) {
+    std::string text;
+    std::string list;
+    for (const IntegrationStep& step : program.integration.steps) {
+        const Function& function = program.functions[step.function];
+        text += function.isDivertible ? stubOf(program, step.function) : "";
+        text += function.isDivertible && !function.signature.isVariadic
+                    ? spyOf(program, step.function)
+                    : "";
+        list += fmt::format("    {}({}), /* {} */\n",
+                            function.isDivertible ? "STUB_UNTIL_ITS_STEP" : "ALWAYS_REAL",
+                            function.name, function.step);
+    }
+    for (const Function& function : program.functions) {
+        if (function.replacement != none) {
+            text += fmt::format("\nWEAK_GIVES_WAY({}, {})\n", function.name,
+                                program.functions[function.replacement].name);
+        }
+    }
+    return list.empty() ? ""
+                        : text + "\nstatic const struct jackdaw_step jackdaw_steps[] = {\n" + list +
+                              "    {0},\n};\n";
 }
 
 std::string registerRanges(const Program& program) {
@@ -103,6 +159,7 @@ std::string registerRanges(const Program& program) {
 std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
                       const Program& program, const std::string& helpers,
                       std::string_view testText) {
+    std::string sources = includeOf(out, unit.source);
     std::string before;
     std::string after;
     std::string stubs;
@@ -114,14 +171,22 @@ std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
                    std::ranges::count(heapFunctions, function.name) != 0) {
             before += renaming(function.name, "jackdaw_");
         } else if ((function.origin == Origin::Stub ||
-                    (function.origin == Origin::Unit && !function.isStatic)) &&
+                    ((function.origin == Origin::Unit ||
+                      (program.hasSteps() && function.origin == Origin::Included &&
+                       !function.needsExternal)) &&
+                     !function.isStatic)) &&
                    isLibcName(function.name)) {
             before += renaming(function.name, "unit_");
+            // An alias names the symbol, and so must follow.
+            const std::string alias = "alias(\"" + function.name + '"';
+            for (auto at = sources.find(alias); at != std::string::npos; at = sources.find(alias)) {
+                sources.insert(sources.find('"', at) + 1, "unit_");
+            }
         }
         after += function.needsExternal ? externalDefinition(function) + "\n" : "";
         if (function.origin == Origin::Stub ||
             (function.origin == Origin::Callback && mentions(testText, function.name)) ||
-            (function.isDivertible &&
+            (function.isDivertible && function.step == 0 &&
              testText.find("STUB_INSTEAD(" + function.name + ")") != std::string_view::npos)) {
             stubs += stubOf(program, index);
             if (function.name.starts_with(std::string(fixedFunctionPrefix) + "0x")) {
@@ -136,10 +201,10 @@ std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
     }
     return fmt::format("/* {} and its stubs, for the tests that include this file. Written by "
                        "Jackdaw. */\n{}{}{}#include \"jackdaw.h\"\n{}{}{}{}",
-                       cCommentText(unit.source.path.filename().string()), before,
-                       includeOf(out, unit.source), helpers,
-                       unit.usesRegisters ? registerRanges(program) : "", after.empty() ? "" : "\n",
-                       after, stubs);
+                       program.hasSteps() ? "The project"
+                                          : cCommentText(unit.source.path.filename().string()),
+                       before, sources, helpers, unit.usesRegisters ? registerRanges(program) : "",
+                       after.empty() ? "" : "\n", after, stubs + stepsOf(program));
 }
 
 std::string linkedFileOf(const std::filesystem::path& out, const SuiteSource& source) {

@@ -98,8 +98,9 @@ std::string HostCopy::placeOf(const fs::path& path) const {
     return isThere ? (name_ / path.lexically_relative(root_)).lexically_normal().string() : "";
 }
 
-std::string HostCopy::includedPath() const {
-    return isNeeded() ? placeOf(source_.path) : pathFrom(out_, source_.path);
+std::string HostCopy::includedPath(const fs::path& file) const {
+    const std::string place = placeOf(file);
+    return place.empty() ? pathFrom(out_, file) : place;
 }
 
 std::string HostCopy::script() const {

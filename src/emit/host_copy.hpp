@@ -18,8 +18,8 @@ public:
     /// Where a file or a folder of the user's is, from $(BUILD). Empty when it is not there.
     [[nodiscard]] std::string placeOf(const std::filesystem::path& path) const;
 
-    /// How the tests include the source.
-    [[nodiscard]] std::string includedPath() const;
+    /// How the tests include the source, or a part of it.
+    [[nodiscard]] std::string includedPath(const std::filesystem::path& file) const;
 
     [[nodiscard]] std::string script() const;
 

@@ -242,7 +242,9 @@ std::string Scene::expression(const Access& access) const {
         text = program.variables[access.index].name;
         isPointer = types[program.variables[access.index].type].kind == TypeKind::Pointer;
     } else if (access.root == Access::Root::Argument) {
-        text = fmt::format("ARGUMENT({}, {})", access.index + 1, types[access.type].declare(""));
+        const std::string type = types[access.type].declare("");
+        text = access.index == none ? fmt::format("RETURNED({})", type)
+                                    : fmt::format("ARGUMENT({}, {})", access.index + 1, type);
     } else {
         text = access.root == Access::Root::Result  ? results_[access.index]
                : access.root == Access::Root::Errno ? "errno"

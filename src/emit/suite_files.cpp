@@ -78,8 +78,11 @@ Files unitFiles(const std::filesystem::path& out, const SuiteUnit& unit, const P
                 const std::string& helpers, std::span<const TestText> tests,
                 std::span<const TestText> findings, const std::string& ownText) {
     const auto filled = [&](std::string_view pattern) {
-        return fmt::format(fmt::runtime(pattern), fmt::arg("stem", unit.stem),
-                           fmt::arg("name", cCommentText(unit.source.path.filename().string())));
+        return fmt::format(
+            fmt::runtime(pattern), fmt::arg("stem", unit.stem),
+            fmt::arg("name", program.hasSteps()
+                                 ? "the whole program"
+                                 : cCommentText(unit.source.path.filename().string())));
     };
     const std::string passing = joined(tests);
     const std::string failing = joined(findings);

@@ -96,7 +96,7 @@ std::string targetRulesOf(const std::filesystem::path& out, std::span<const Suit
         if (runsOnTarget(unit)) {
             text += programRule(out, unit);
         } else {
-            skips += fmt::format("\t@echo SKIP test_{}: not for a bare-metal ARM\n", unit.stem);
+            skips += fmt::format("\t@echo SKIP test_{}: it runs on this machine only\n", unit.stem);
         }
     }
     return text + fmt::format(targetTail, fmt::arg("skips", skips));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 #include <fmt/format.h>
 
@@ -28,6 +29,7 @@ public:
         }
         add(fmt::format("TEST({})\n{{", test_.name), none, "");
         const std::size_t start = result_.text.size();
+        addStep();
         for (const std::string& line : arrangement(scene_)) {
             add(line);
         }
@@ -44,6 +46,7 @@ public:
         }
         addEnsures();
         for (std::uint32_t index = 0; index < test_.checks.size(); ++index) {
+            leadUpTo(test_.checks[index]);
             add(statementOf(test_.checks[index]), index);
         }
         add("}", none, "");
@@ -56,6 +59,39 @@ private:
         result_.text += (statement.empty() ? "" : std::string(margin)) + statement + "\n";
         result_.checkOfLine.insert(result_.checkOfLine.end(),
                                    1 + std::ranges::count(statement, '\n'), check);
+    }
+
+    void addStep() {
+        if (test_.input.step != 0) {
+            const IntegrationStep& step = program_.integration.step(test_.input.step);
+            add(fmt::format("INTEGRATE_UP_TO({});", program_.functions[step.function].name));
+            for (const std::uint32_t function : step.watched) {
+                add(fmt::format("WATCH_CALLS({});", program_.functions[function].name));
+            }
+        }
+    }
+
+    /// An integration test checks only some of its events, and says where each call is made.
+    void leadUpTo(const Check& check) {
+        if (!check.isEvent()) {
+            return;
+        }
+        const std::uint32_t passed = eventsPassed_++;
+        if (check.crossing == none) {
+            return;
+        }
+        const std::uint32_t event =
+            check.kind == Check::Kind::Wrote ? check.index : check.access.index;
+        eventsPassed_ = event + 1;
+        if (event != passed) {
+            add(fmt::format("SKIP_EVENTS({});", event - passed));
+        }
+        if (named_.insert(check.crossing).second) {
+            const Crossing& crossing = program_.integration.crossings[check.crossing];
+            add(fmt::format("/* {}:{}, in {} */",
+                            cCommentText(std::filesystem::path(crossing.file).filename().string()),
+                            crossing.line, program_.functions[crossing.caller].name));
+        }
     }
 
     [[nodiscard]] std::vector<std::string> argumentsOf(const Call& call) const {
@@ -226,11 +262,11 @@ private:
             return fmt::format("CHECK_ALLOCATED({});", check.index);
         }
         if (check.kind == Check::Kind::EventsLeft) {
-            const auto left = check.index - std::ranges::count_if(test_.checks, &Check::isEvent);
+            const auto left = check.index - eventsPassed_;
             return left == 0 ? "CHECK_NO_MORE_CALLS();"
                              : fmt::format("CHECK_MORE_CALLS({});", left);
         }
-        const bool isCall = check.kind == Check::Kind::Called;
+        const bool isCall = check.kind != Check::Kind::Wrote;
         std::vector<std::string> items = {isCall ? program_.functions[check.index].name
                                                  : scene_.expression(check.access)};
         for (const Value& value : check.values) {
@@ -239,7 +275,10 @@ private:
             items.push_back(isBits ? fmt::format("0x{:0{}X}", value.bits, 2 * value.leaf.size)
                                    : expected(value));
         }
-        return wrapped(isCall ? "CHECK_CALLED(" : "CHECK_WROTE(", items, ");");
+        return wrapped(check.kind == Check::Kind::Returned ? "CHECK_RETURNED("
+                       : isCall                            ? "CHECK_CALLED("
+                                                           : "CHECK_WROTE(",
+                       items, ");");
     }
 
     Scene scene_;
@@ -247,6 +286,8 @@ private:
     const Types& types_;
     const TestCase& test_;
     TestText result_;
+    std::uint32_t eventsPassed_ = 0;
+    std::set<std::uint32_t> named_; ///< Crossings that have their comment.
 };
 
 } // namespace

@@ -149,6 +149,9 @@ std::vector<Campaign::Turn> Campaign::planRound(search::Liberty liberty) const {
          !turns.empty() && turns.size() < fewestTasks && turns[i].work == mostTaskWork; ++i) {
         turns.push_back(turns[i]);
     }
+    for (Turn& turn : turns) {
+        turn.work = std::max(turn.work, roundWork / turns.size());
+    }
     return turns;
 }
 
@@ -164,7 +167,8 @@ search::Task Campaign::taskFor(const Turn& turn, std::size_t index, search::Libe
         .inputs = subject.inputs,
         .wanted = wanted_,
         .attempts = subject.attempts,
-        .algorithm = algorithm};
+        .algorithm = algorithm,
+        .step = step};
     Random random(task.seed);
     constexpr int donors = 32;
     for (int i = 0; i < donors && !subject.relatives.empty(); ++i) {

@@ -48,6 +48,8 @@ public:
     }
 
     search::Algorithm algorithm = search::Algorithm::Auto;
+    std::uint32_t step = 0;      ///< Of integration.
+    std::uint64_t roundWork = 0; ///< The least that the tasks of a round get between them.
 
     /// Called after each round.
     std::function<void()> onProgress;

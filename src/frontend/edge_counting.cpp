@@ -5,7 +5,7 @@
 #include <clang/AST/Stmt.h>
 #include <fmt/format.h>
 
-#include "frontend/probes.hpp"
+#include "frontend/crossing_probes.hpp"
 
 namespace jackdaw::frontend {
 namespace {
@@ -45,13 +45,16 @@ InstrumentedUnit countEdgesIn(const std::filesystem::path& testFile,
         Program again;
         Symbols symbols(file, again, {});
         again.functions = program.functions;
-        std::string helpers;
+        again.integration = program.integration;
+        std::string helpers = addCrossingConditions(again);
         for (std::uint32_t index = 0; index < program.functions.size(); ++index) {
             const auto found = definitions.find(program.functions[index].name);
             if (program.functions[index].entry != none && found != definitions.end()) {
                 Body body{file, again, symbols, *found->second, index, false, helpers};
+                body.prologue = countingPrologueOf(body);
                 addStatementProbes(body);
                 addConditionProbes(body);
+                addSiteProbes(body);
                 file.edits.wrap(found->second->getBody()->getSourceRange(), "{ " + body.prologue,
                                 "}");
             }

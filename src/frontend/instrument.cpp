@@ -1,5 +1,6 @@
 #include "frontend/instrument.hpp"
 
+#include "frontend/crossing_probes.hpp"
 #include "frontend/harness.hpp"
 #include "frontend/mutants/mutants.hpp"
 #include "frontend/probes.hpp"
@@ -22,17 +23,43 @@ std::string macrosInTypes(const ParsedFile& file) {
     return file.preprocessor.isMacroDefined("bool") ? "#define bool _Bool\n" : "";
 }
 
-/// The real-or-stub switch at a function's entry. `index` is its number in the unit's program.
-std::string diversionOf(const ParsedFile& file, const FunctionDecl& function, std::uint32_t index) {
+/// What a function does in place of its body. `index` is its number in the unit's program.
+std::string stubCallIn(const ParsedFile& file, const FunctionDecl& function, std::uint32_t index) {
     std::vector<std::string> parameters;
     for (const ParmVarDecl* parameter : function.parameters()) {
         parameters.push_back(parameter->getName().str());
     }
     const QualType result = function.getReturnType();
+    return stubCall(index, parameters, result->isVoidType() ? "" : declarationOf(file, result, ""),
+                    function.isVariadic());
+}
+
+/// The real-or-stub switch at a function's entry.
+std::string diversionOf(const ParsedFile& file, const FunctionDecl& function, std::uint32_t index) {
     return fmt::format("if (JACKDAW_RARELY(JACKDAW_BYTE(JACKDAW_DIVERTED, {}))) {{ {} }} ", index,
-                       stubCall(index, parameters,
-                                result->isVoidType() ? "" : declarationOf(file, result, ""),
-                                false));
+                       stubCallIn(file, function, index));
+}
+
+std::string switchOf(const Body& body) {
+    const bool isDivertible = body.program.functions[body.function].isDivertible;
+    if (body.program.hasSteps()) {
+        return stepPrologueOf(
+            body, isDivertible ? stubCallIn(body.file, body.declaration, body.function) : "");
+    }
+    return isDivertible ? diversionOf(body.file, body.declaration, body.function) : "";
+}
+
+/// Before its step any function is a stub, wherever it is defined.
+void planSteps(const InstrumentRequest& request, Program& program, const Symbols& symbols) {
+    for (std::uint32_t index = 0; index < program.functions.size(); ++index) {
+        Function& function = program.functions[index];
+        const FunctionDecl* definition = symbols.definitionOf(index);
+        function.isDivertible = definition != nullptr && request.planned.contains(function.name) &&
+                                function.skipped.empty() &&
+                                (definition->hasWrittenPrototype() || definition->param_empty()) &&
+                                !definition->hasAttr<AlwaysInlineAttr>();
+    }
+    request.plan(program);
 }
 
 void addSafetyProbes(Body& body) {
@@ -99,21 +126,23 @@ InstrumentedUnit instrumentUnit(const InstrumentRequest& request) {
             // What an included file exports is linked too, and so needs its stubs.
             const bool isExported = function->isExternallyVisible() && !function->isInlined() &&
                                     !sources.isInSystemHeader(function->getLocation());
-            return !isExported &&
+            return !isExported && !request.planned.contains(function->getName().str()) &&
                    !sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation()));
         });
         Program& program = unit.program;
         Symbols symbols(file, program, roots);
         symbols.markLinked(request.link(symbols.undefinedNames()));
-        std::string helpers = macrosInTypes(file);
+        if (request.plan) {
+            planSteps(request, program, symbols);
+        }
+        std::string helpers = macrosInTypes(file) + addCrossingConditions(program);
         for (std::uint32_t index = 0; index < program.functions.size(); ++index) {
             if (const FunctionDecl* definition = symbols.definitionOf(index)) {
                 Body body{file, program, symbols, *definition, index, true, helpers};
-                if (program.functions[index].isDivertible) {
-                    body.prologue = diversionOf(file, *definition, index);
-                }
+                body.prologue = switchOf(body);
                 addStatementProbes(body);
                 addConditionProbes(body);
+                addSiteProbes(body);
                 addSafetyProbes(body);
             }
         }

@@ -18,6 +18,10 @@ struct InstrumentRequest {
     bool withMutants = false;
     /// Given the names that the unit leaves undefined, returns those that will be real.
     std::function<std::set<std::string>(const std::set<std::string>&)> link;
+    /// For integration: functions to take in even if nothing here names them, and what gives the
+    /// program its steps before it gets its probes.
+    std::set<std::string> planned;
+    std::function<void(Program&)> plan;
 };
 
 struct InstrumentedUnit {

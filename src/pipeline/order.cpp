@@ -10,6 +10,7 @@
 
 #include "frontend/call_graph/build.hpp"
 #include "order/formats.hpp"
+#include "project/settings.hpp"
 #include "support/text.hpp"
 #include "system/graphviz.hpp"
 
@@ -41,6 +42,11 @@ std::vector<std::string> orderFormats() {
     return names;
 }
 
+order::Weights weightsFrom(const std::vector<double>& given) {
+    return given.size() == 4 ? order::Weights{given[0], given[1], given[2], given[3]}
+                             : order::Weights{};
+}
+
 order::Plan planIntegration(const Project& project, const order::PlanOptions& options,
                             unsigned jobs) {
     calls::CallGraph graph = calls::buildCallGraph(project.units, jobs);
@@ -54,8 +60,10 @@ order::Plan planIntegration(const Project& project, const order::PlanOptions& op
 }
 
 ExitStatus runOrder(const OrderOptions& options) {
-    const order::Plan plan =
-        planIntegration(loadProject(options.project), options.plan, options.jobs);
+    order::PlanOptions planning = options.plan;
+    planning.weights = weightsFrom(options.weights.empty() ? readSettings(settingsFileName).weights
+                                                           : options.weights);
+    const order::Plan plan = planIntegration(loadProject(options.project), planning, options.jobs);
     const std::string text =
         std::ranges::find(orderFormatTable, options.format, &OrderFormat::name)->write(plan);
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||

@@ -12,11 +12,15 @@ namespace jackdaw {
 struct OrderOptions {
     ProjectOptions project;
     order::PlanOptions plan;
+    std::vector<double> weights; ///< In place of the plan's. Without any, those of jackdaw.toml.
     std::string format = "text"; ///< One of `orderFormats()`.
     unsigned jobs = 1;
 };
 
 [[nodiscard]] std::vector<std::string> orderFormats();
+
+/// From none, or from four in the order of the members.
+[[nodiscard]] order::Weights weightsFrom(const std::vector<double>& given);
 
 /// The integration plan of the project's units. Tells on standard error of files that do not
 /// parse, which the plan's `graph.failures` also lists.

@@ -1,6 +1,7 @@
 #include "project/settings.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -18,7 +19,7 @@ public:
 
     Settings read() {
         const toml::table top = readToml(settings_.path, displayName(settings_.path));
-        requireKeys(top, {"function", "register", "justify", "waive", "usage", "mutate"});
+        requireKeys(top, {"function", "register", "justify", "waive", "usage", "mutate", "order"});
         for (const auto& [name, table] : tableIn(top, "function", "[function.NAME]")) {
             readFunction(keyOf(name), table);
         }
@@ -29,6 +30,7 @@ public:
                     settings_.justifications);
         readExcuses(top, "waive", {"function", "kind", "reason", "file", "code", "confirmed"},
                     settings_.waivers);
+        readOrder(tableIn(top, "order", "[order]"));
         return std::move(settings_);
     }
 
@@ -184,6 +186,24 @@ private:
                  R"(write "real" or "stub")");
         }
         settings_.functions.push_back(std::move(function));
+    }
+
+    void readOrder(const toml::table& table) {
+        requireKeys(table, {"weights"});
+        if (!table.contains("weights")) {
+            return;
+        }
+        const std::vector<std::string> factors = {"fan_in", "fan_out", "lines", "calls"};
+        const toml::table& weights = tableIn(table, "weights", "weights = { fan_in = 2 }");
+        requireKeys(weights, factors);
+        for (const std::string& factor : factors) {
+            const double weight = weights.contains(factor) ? weights[factor].value_or(0.0) : 1;
+            if (weight <= 0 || !std::isnormal(weight) || weight >= 1e300) {
+                fail(*weights.get(factor), factor + " must be a positive number",
+                     fmt::format("write {} = 2, without quotes", factor));
+            }
+            settings_.weights.push_back(weight);
+        }
     }
 
     /// The first three of `keys` are needed.

@@ -53,6 +53,10 @@ std::string_view settingsTemplate() {
 # [register.motor_turns]
 # plain = true
 
+## ---- What counts most in the order of integration. Each weight is 1 unless it is given.
+# [order]
+# weights = { fan_in = 2, fan_out = 1, lines = 0.5, calls = 1 }
+
 ## ---- A goal that cannot be reached: its text or its id, as the reports give them.
 # [[justify]]
 # function = "motor_step"

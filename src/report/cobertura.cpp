@@ -80,7 +80,7 @@ std::string coberturaReport(const Results& results) {
     CoberturaCount total;
     std::string packages;
     for (const UnitReport& unit : results.units) {
-        if (!unit.goals.empty()) {
+        if (!unit.goals.empty() && !unit.program.hasSteps()) {
             packages += packageElement(unit, results.repository.pathOf(unit.file), total);
         }
     }

@@ -7,6 +7,7 @@
 
 #include "report/field_use.hpp"
 #include "report/formats.hpp"
+#include "report/step_report.hpp"
 #include "report/text.hpp"
 #include "system/files.hpp"
 #include "system/json.hpp"
@@ -81,6 +82,14 @@ public:
         Json goals = Json::array();
         for (const GoalReport& report : unit_.goals) {
             goals.push_back(goalJson(report));
+            if (unit_.program.hasSteps()) {
+                goals.back()["file"] = results.repository.pathOf(fileOf(unit_, report.goal));
+                goals.back()["step"] = unit_.program.integration.crossings[report.goal.subject].step;
+            }
+        }
+        Json steps = Json::array();
+        for (const StepCoverage& step : coverageByStep(unit_).steps) {
+            steps.push_back({{"fn", step.function}, {"tests", step.tests}});
         }
         return {{"file", results.repository.pathOf(unit_.file)},
                 {"stem", unit_.stem},
@@ -99,6 +108,7 @@ public:
                 {"fewestTests", unit_.fewestTests},
                 {"plot", progressPlot()},
                 {"goals", std::move(goals)},
+                {"steps", std::move(steps)},
                 {"decisions", decisions()},
                 {"tests", tests()},
                 {"findings", findings(unit_.findings)},

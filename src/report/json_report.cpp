@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "report/field_use.hpp"
+#include "report/step_report.hpp"
 #include "system/json.hpp"
 
 namespace jackdaw::report {
@@ -54,11 +55,27 @@ Json goalListOf(const UnitReport& unit, bool (*isListed)(const GoalReport&)) {
             list.push_back({{"id", fmt::format("{:016x}", goal.id)},
                             {"kind", nameOf(goal.kind)},
                             {"function", unit.program.functions[goal.function].name},
+                            {"file", fileOf(unit, goal)},
                             {"line", goal.line},
                             {"text", goal.text},
                             {"status", statuses[static_cast<std::size_t>(status)]},
                             {"note", note}});
         }
+    }
+    return list;
+}
+
+Json stepsOf(const UnitReport& unit) {
+    Json list = Json::array();
+    for (const StepCoverage& step : coverageByStep(unit).steps) {
+        list.push_back({{"step", list.size() + 1},
+                        {"function", step.function},
+                        {"tests", step.tests},
+                        {"calls",
+                         {{"total", step.calls},
+                          {"covered", step.covered},
+                          {"with_stub_for_integrated", step.bypassing},
+                          {"not_asserted", step.unasserted}}}});
     }
     return list;
 }
@@ -98,6 +115,9 @@ std::string jsonReport(std::span<const UnitReport> units) {
         }
         if (!unit.field.log.empty()) {
             list.back()["field"] = fieldJson(unit.field);
+        }
+        if (unit.program.hasSteps()) {
+            list.back()["steps"] = stepsOf(unit);
         }
         if (!unit.failure.empty()) {
             list.back()["failure"] = unit.failure;

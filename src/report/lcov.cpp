@@ -70,7 +70,7 @@ std::string lineRecords(const LineCoverage& coverage) {
 std::string lcovReport(const Results& results) {
     std::string text;
     for (const UnitReport& unit : results.units) {
-        if (!unit.goals.empty()) {
+        if (!unit.goals.empty() && !unit.program.hasSteps()) {
             const LineCoverage coverage = lineCoverageOf(unit);
             text += fmt::format("TN:\nSF:{}\n{}{}{}{}end_of_record\n",
                                 replaced(results.repository.pathOf(unit.file), "\n", " "),

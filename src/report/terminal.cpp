@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "report/field_use.hpp"
+#include "report/step_report.hpp"
 #include "support/c_text.hpp"
 #include "support/text.hpp"
 
@@ -16,8 +17,8 @@ constexpr std::size_t mostListed = 12;
 constexpr std::string_view existingRow = "Existing tests alone";
 
 std::string headingOf(GoalKind kind) {
-    constexpr std::array headings = {"Functions", "Branches", "MC/DC",
-                                     "Paths",     "Mutants",  "Statements"};
+    constexpr std::array headings = {"Functions", "Branches",   "MC/DC", "Paths",
+                                     "Mutants",   "Statements", "Calls"};
     return headings[static_cast<std::size_t>(kind)];
 }
 
@@ -94,7 +95,7 @@ std::vector<std::string> goalLines(const UnitReport& unit, GoalStatus status, bo
             (report.goal.kind == GoalKind::Mutation) == mutants) {
             constexpr std::size_t longest = 100;
             lines.push_back(
-                fmt::format("{}:{}  {}{}", unit.file, report.goal.line,
+                fmt::format("{}:{}  {}{}", fileOf(unit, report.goal), report.goal.line,
                             cCommentText(report.goal.text).substr(0, longest),
                             report.note.empty() ? "" : "\n      " + cCommentText(report.note)));
         }
@@ -125,7 +126,8 @@ std::string terminalReport(const UnitReport& unit) {
                           unit.tests.size() - unit.fewestTests);
     std::string text =
         fmt::format("{}: {}{}{}\n\n{}", unit.file, counted(unit.tests.size(), "test"),
-                    unit.existing ? " beside the existing ones" : "", minimality, tableOf(unit));
+                    unit.existing ? " beside the existing ones" : "", minimality,
+                    unit.program.hasSteps() ? stepTable(unit) : tableOf(unit));
     text += section("Without infeasible and justified goals", adjustedLines(unit));
     text += section(fieldHeading(unit.field), fieldItemLines(unit.field));
     text += section("Never reached in the field", fieldGapLines(unit));

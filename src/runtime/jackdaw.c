@@ -12,7 +12,7 @@
 #define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
 #endif
 
-enum { SNAPSHOT_SIZE = 256, SNAPSHOT_EVENTS = 64, MOST_EVENTS = 1024 };
+enum { SNAPSHOT_SIZE = 256, SNAPSHOT_EVENTS = 64, MOST_EVENTS = 1024, MOST_WITHIN_A_CALL = 4 };
 
 typedef const volatile unsigned char* bytes;
 
@@ -31,10 +31,11 @@ struct note {
 };
 enum { CALLS = -1, REGISTERS = -2, REMEMBERED = -3 };
 
-/* A call of a stub or, without a function, a write to a register. */
+/* A call or a return or, without a function, a write to a register. */
 struct event {
     struct event* next;
     const char* function;
+    int is_return; /* Its result comes before its arguments. */
     jackdaw_size count;
     struct jackdaw_value* values;
     unsigned char** snapshots;
@@ -52,6 +53,7 @@ static struct state {
     jackdaw_size memory_used;
     struct event *unchecked, *last, *checked, *unfinished;
     int recorded, pending;
+    int is_watching, left_within_call;
     const void* result;
     int expected_leave, actual_leave;
     unsigned steps_left;
@@ -362,36 +364,72 @@ static struct event* add_event(void) {
     return event;
 }
 
+/* For a stub call or a write. While a function is watched, most of them are passed over. */
+static struct event* add_minor_event(void) {
+    if (now.left_within_call > 0)
+        --now.left_within_call;
+    else if (now.is_watching)
+        return 0;
+    return add_event();
+}
+
 static void* target_of(struct jackdaw_value value) {
     return value.kind == JACKDAW_POINTER && jackdaw_is_set(&value, sizeof value)
                ? (void*)(__UINTPTR_TYPE__)value.bits
                : 0;
 }
 
+static void keep_call(struct event* event, const char* function, const struct jackdaw_value* values,
+                      jackdaw_size count) {
+    jackdaw_size i;
+    if (!event)
+        return;
+    event->function = function;
+    event->count = count;
+    event->values = take(count * sizeof *values);
+    event->snapshots = take(count * sizeof *event->snapshots);
+    for (i = 0; i < count; ++i) {
+        void* target = target_of(values[i]);
+        event->values[i] = values[i];
+        if (target && (now.recorded <= SNAPSHOT_EVENTS || now.is_watching)) {
+            event->snapshots[i] = take(SNAPSHOT_SIZE + 1);
+            jackdaw_copy(event->snapshots[i], target, jackdaw_readable(target, SNAPSHOT_SIZE));
+        }
+    }
+}
+
+void jackdaw_start_watching(void) {
+    now.is_watching = 1;
+}
+
+void jackdaw_record_entry(const char* file, int line, const char* function,
+                          const struct jackdaw_value* values, jackdaw_size count) {
+    (void)file, (void)line;
+    step();
+    keep_call(add_event(), function, values, count);
+    now.left_within_call = MOST_WITHIN_A_CALL;
+}
+
+void jackdaw_record_return(const char* file, int line, const char* function,
+                           const struct jackdaw_value* values, jackdaw_size count) {
+    struct event* event = (step(), add_event());
+    (void)file, (void)line;
+    keep_call(event, function, values, count);
+    if (event)
+        event->is_return = 1;
+    now.left_within_call = 0;
+}
+
 void jackdaw_record_call(const char* file, int line, const char* function,
                          const struct jackdaw_value* values, jackdaw_size count) {
     struct note* calls = note_named(CALLS, function);
-    struct event* event = (step(), add_event());
+    struct event* event = (step(), add_minor_event());
     int error = *(const int*)next_value(note_named(JACKDAW_ERRORS, function));
     jackdaw_size i;
     (void)file, (void)line;
     calls = calls ? calls : add_note(CALLS, function, 0, 0);
     calls->used += calls->used < MOST_EVENTS;
-    if (event) {
-        event->function = function;
-        event->count = count;
-        event->values = take(count * sizeof *values);
-        event->snapshots = take(count * sizeof *event->snapshots);
-    }
-    for (i = 0; i < count; ++i) {
-        void* target = target_of(values[i]);
-        if (event)
-            event->values[i] = values[i];
-        if (event && target && now.recorded <= SNAPSHOT_EVENTS) {
-            event->snapshots[i] = take(SNAPSHOT_SIZE + 1);
-            jackdaw_copy(event->snapshots[i], target, jackdaw_readable(target, SNAPSHOT_SIZE));
-        }
-    }
+    keep_call(event, function, values, count);
     for (i = 0; i < count; ++i) {
         struct note* writes =
             note_named(JACKDAW_WRITES + (int)(32 * calls->used + i + 1), function);
@@ -433,7 +471,7 @@ void jackdaw_access(jackdaw_address address, jackdaw_size size, int is_write, in
         jackdaw_copy((volatile void*)script->address, next_value(script), script->size);
     if (is_write && size <= 8 &&
         (is_fixed || (is_volatile && note_at(notes, REGISTERS, address, size)))) {
-        now.unfinished = add_event();
+        now.unfinished = add_minor_event();
         if (now.unfinished)
             now.unfinished->address = address;
     }
@@ -459,13 +497,18 @@ static struct event* next_event(void) {
     return now.checked;
 }
 
+void jackdaw_skip_events(int count) {
+    while (count-- > 0)
+        next_event();
+}
+
 static void explain_event(const struct event* event) {
     if (!event) {
         jackdaw_print(", but nothing more happened\n");
     } else if (event->function) {
         jackdaw_print(", but ");
         jackdaw_print(event->function);
-        jackdaw_print(" was called\n");
+        jackdaw_print(event->is_return ? " returned\n" : " was called\n");
     } else {
         jackdaw_print(", but the register at ");
         print_value(jackdaw_pointer(event->address), 1);
@@ -473,13 +516,13 @@ static void explain_event(const struct event* event) {
     }
 }
 
-void jackdaw_check_called(const char* file, int line, const char* function,
-                          const struct jackdaw_value* values, jackdaw_size count) {
+static void check_call(const char* file, int line, const char* function,
+                       const struct jackdaw_value* values, jackdaw_size count, int is_return) {
     const struct event* event = next_event();
     jackdaw_size i;
     if (!event || !event->function || !same_text(event->function, function, (jackdaw_size)-1) ||
-        count > event->count) {
-        fail(file, line, "expected a call of ");
+        event->is_return != is_return || count > event->count) {
+        fail(file, line, is_return ? "expected the return of " : "expected a call of ");
         jackdaw_print(function);
         explain_event(event);
         return;
@@ -490,9 +533,11 @@ void jackdaw_check_called(const char* file, int line, const char* function,
         const char* snapshot = (const char*)event->snapshots[i];
         if (text ? !snapshot || !same_text(text, snapshot, SNAPSHOT_SIZE)
                  : !holds(values[i], event->values[i])) {
-            fail(file, line, "argument ");
-            jackdaw_print_number(i + 1, 10);
-            jackdaw_print(" of ");
+            fail(file, line, is_return ? "the value returned by " : "argument ");
+            if (!is_return) {
+                jackdaw_print_number(i + 1, 10);
+                jackdaw_print(" of ");
+            }
             jackdaw_print(function);
             text ? explain_text(text, snapshot, SNAPSHOT_SIZE)
                  : explain(values[i], event->values[i]);
@@ -500,10 +545,21 @@ void jackdaw_check_called(const char* file, int line, const char* function,
     }
 }
 
+void jackdaw_check_called(const char* file, int line, const char* function,
+                          const struct jackdaw_value* values, jackdaw_size count) {
+    check_call(file, line, function, values, count, 0);
+}
+
+void jackdaw_check_returned(const char* file, int line, const char* function,
+                            const struct jackdaw_value* values, jackdaw_size count) {
+    check_call(file, line, function, values, count, 1);
+}
+
 const void* jackdaw_argument(unsigned nth) {
     const struct event* event = now.checked;
-    return event && nth - 1 < event->count && event->snapshots[nth - 1] ? event->snapshots[nth - 1]
-                                                                        : zeros;
+    unsigned index = event && event->is_return ? nth : nth - 1;
+    return event && index < event->count && event->snapshots[index] ? event->snapshots[index]
+                                                                    : zeros;
 }
 
 void jackdaw_check_wrote(const char* file, int line, const char* name, jackdaw_address address,

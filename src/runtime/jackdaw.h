@@ -43,6 +43,14 @@
 /* Calls of a function that has a body go to its stub instead. */
 #define STUB_INSTEAD(function) jackdaw_divert((void*)function, (void*)jackdaw_stub_##function)
 
+/* In integration tests: this function and those of earlier steps are real, and the rest stubs. */
+#define INTEGRATE_UP_TO(function) jackdaw_integrate(jackdaw_steps, #function)
+
+/* Records each call of a real function, and its return. Of stub calls and register writes, only
+ * the first four within each such call are then recorded. */
+#define WATCH_CALLS(function)                                                                      \
+    (jackdaw_divert((void*)function, (void*)jackdaw_spy_##function), jackdaw_start_watching())
+
 /* One value for each read of a register or a volatile variable. The last one repeats. */
 #define REGISTER_READS(name, ...)                                                                  \
     jackdaw_script(JACKDAW_READS, 0, &(name), sizeof(name),                                        \
@@ -106,6 +114,10 @@
 /* Stub calls and register writes are checked in the order in which they happened. A string
  * literal matches by its text, and for a function like printf by the text that it would print. */
 #define CHECK_CALLED(...) JACKDAW_CALL(jackdaw_check_called, JACKDAW_EXPECTED, __VA_ARGS__)
+/* A watched function returns this value. */
+#define CHECK_RETURNED(...) JACKDAW_CALL(jackdaw_check_returned, JACKDAW_EXPECTED, __VA_ARGS__)
+/* Passes over this many calls, returns and writes. */
+#define SKIP_EVENTS(count) jackdaw_skip_events(count)
 #define CHECK_WROTE(name, value)                                                                   \
     jackdaw_check_wrote(JACKDAW_HERE, #name, &(name), sizeof(name), JACKDAW_VALUE(value))
 #define CHECK_MORE_CALLS(count)                                                                    \
@@ -115,6 +127,9 @@
 /* What an argument of the call last checked pointed to at that moment. Arguments count from 1. */
 #undef ARGUMENT
 #define ARGUMENT(nth, type) ((__typeof__(type)*)jackdaw_argument(nth))
+/* The struct that the return last checked gave. */
+#undef RETURNED
+#define RETURNED(type) ARGUMENT(0, type)
 
 #undef ANY
 #define ANY jackdaw_of_kind(JACKDAW_ANY)
@@ -137,6 +152,19 @@
 
 #define RESULT_TYPE(function, type) typedef __typeof__(type) jackdaw_result_##function
 #define RECORD_CALL(...) JACKDAW_CALL(jackdaw_record_call, JACKDAW_PASSED, __VA_ARGS__)
+#define RECORD_ENTRY(...) JACKDAW_CALL(jackdaw_record_entry, JACKDAW_PASSED, __VA_ARGS__)
+/* The function, its result, and then its arguments. */
+#define RECORD_RETURN(...) JACKDAW_CALL(jackdaw_record_return, JACKDAW_PASSED, __VA_ARGS__)
+/* A function itself, past the jump to its spy. */
+#define BODY_OF(function) ((__typeof__(function)*)((char*)function + 5))
+/* In the list of steps: one whose function has a stub, and one whose function can have none. */
+#define STUB_UNTIL_ITS_STEP(function) {#function, (void*)function, (void*)jackdaw_stub_##function}
+#define ALWAYS_REAL(function) {#function, 0, 0}
+/* Calls of a weak function go to the definition that a linker would take. */
+#define WEAK_GIVES_WAY(weak, strong)                                                               \
+    __attribute__((constructor)) static void jackdaw_replace_##weak(void) {                        \
+        jackdaw_divert((void*)weak, (void*)strong);                                                \
+    }
 #define NEXT_RESULT(function) (*(const jackdaw_result_##function*)jackdaw_result())
 #define LEAVE_TEST() jackdaw_leave(JACKDAW_EXITS)
 /* Replaces the last parameter with what it and the arguments after it would print. */

@@ -84,6 +84,22 @@ void jackdaw_divert(void* function, void* stub) {
     jackdaw_copy(function, jump, sizeof jump);
 }
 
+unsigned jackdaw_integrated; /* How many steps are real. */
+
+void jackdaw_integrate(const struct jackdaw_step* steps, const char* last) {
+    const struct jackdaw_step* step = steps;
+    while (step->name && strcmp(step->name, last) != 0)
+        ++step;
+    if (!step->name) {
+        printf("%s is no step of the plan\n", last);
+        exit(CHECKS_FAILED);
+    }
+    jackdaw_integrated = (unsigned)(++step - steps);
+    for (; step->name; ++step)
+        if (step->stub)
+            jackdaw_divert(step->function, step->stub);
+}
+
 void jackdaw_map_registers(unsigned long first, unsigned long end) {
     if (mmap((void*)first, end - first, PROT_READ | PROT_WRITE,
              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1,

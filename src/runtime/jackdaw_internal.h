@@ -13,6 +13,13 @@ struct jackdaw_test {
     struct jackdaw_test* next;
 };
 
+/* A list of them ends with one that has no name. */
+struct jackdaw_step {
+    const char* name;
+    void* function;
+    void* stub;
+};
+
 /* Laid out alike under every ABI flag that a unit may need. */
 struct jackdaw_value {
     unsigned long long bits;
@@ -70,12 +77,20 @@ void jackdaw_check_called(const char* file, int line, const char* function,
                           const struct jackdaw_value* values, jackdaw_size total);
 void jackdaw_check_wrote(const char* file, int line, const char* name, jackdaw_address address,
                          jackdaw_size size, struct jackdaw_value expected);
+void jackdaw_check_returned(const char* file, int line, const char* function,
+                            const struct jackdaw_value* values, jackdaw_size total);
+void jackdaw_skip_events(int count);
 int jackdaw_events_left(void);
 int jackdaw_failures(void);
 const void* jackdaw_argument(unsigned nth);
 
 void jackdaw_record_call(const char* file, int line, const char* function,
                          const struct jackdaw_value* values, jackdaw_size total);
+void jackdaw_record_entry(const char* file, int line, const char* function,
+                          const struct jackdaw_value* values, jackdaw_size total);
+void jackdaw_record_return(const char* file, int line, const char* function,
+                           const struct jackdaw_value* values, jackdaw_size total);
+void jackdaw_start_watching(void);
 const void* jackdaw_result(void);
 
 /* For the hooks of jackdaw_registers.c, which call it before each access to memory. */
@@ -97,6 +112,7 @@ void jackdaw_set_errno(int error);
 void jackdaw_time_spin(int is_on);
 char* jackdaw_format(const char* format, __builtin_va_list arguments);
 void jackdaw_divert(void* function, void* stub);
+void jackdaw_integrate(const struct jackdaw_step* steps, const char* last);
 void jackdaw_map_registers(unsigned long first, unsigned long end);
 void jackdaw_place_function(unsigned long address, void* stub);
 void* jackdaw_new(const void* contents, jackdaw_size size);

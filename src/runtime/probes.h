@@ -30,6 +30,7 @@ unsigned jackdaw_enter_frame(void);
 void jackdaw_leave_frame(unsigned* frame);
 void jackdaw_local(jackdaw_address address, jackdaw_size size, unsigned alignment, int is_set);
 void* jackdaw_stub(unsigned function, void** arguments, __builtin_va_list* rest);
+void jackdaw_crossed(unsigned function, unsigned crossing, void** arguments, void* result);
 void jackdaw_infects(unsigned mutant, double distance);
 
 /* The C library, with its memory accesses checked. */

@@ -10,6 +10,11 @@ namespace {
 
 constexpr std::uint32_t leastFuel = 1500;
 
+/// It comes from the step before, where the function that is now real was a stub.
+bool isUntried(const Task& task, const Candidate& candidate) {
+    return task.step != 0 && candidate.features.empty();
+}
+
 } // namespace
 
 Explorer::Explorer(const Task& given, Evaluator& runner)
@@ -21,6 +26,9 @@ Explorer::Explorer(const Task& given, Evaluator& runner)
         findings_.note(fault, input);
     };
     for (const Candidate& candidate : task.inputs) {
+        if (isUntried(task, candidate)) {
+            continue;
+        }
         const Run& run = evaluator.run(candidate.input);
         if (run.ending <= Ending::Rejected) {
             const std::vector<std::uint32_t> infected = run.infected;
@@ -33,8 +41,20 @@ Explorer::Explorer(const Task& given, Evaluator& runner)
     }
     archive.attempts = task.attempts;
     archive.attempts.resize(evaluator.bounds.size());
-    end_ = evaluator.work + std::max(task.work, std::min(4 * evaluator.work, 16 * task.work));
+    tryUntried();
+    end_ = evaluator.work +
+           std::max(task.work, std::min((task.step != 0 ? 1 : 4) * evaluator.work, 16 * task.work));
     evaluator.fuelLimit = leastFuel;
+}
+
+void Explorer::tryUntried() {
+    for (const Candidate& candidate : task.inputs) {
+        if (isUntried(task, candidate)) {
+            evaluator.fuelLimit = 4 * leastFuel;
+            Draft draft(program.types, candidate.input);
+            attempt(draft, true);
+        }
+    }
 }
 
 const Run* Explorer::recover(Draft& draft, const Run& run, bool mustRepair) {
@@ -123,6 +143,7 @@ void Explorer::findFirstEntry() {
     while (archive.entries().empty() && !isDone()) {
         Input input = task.scenario.empty() ? firstInput(program, task.function, random)
                                             : random.pick(task.inputs).input;
+        input.step = task.step;
         for (int step = 0; step < 12 && archive.entries().empty() && !isDone(); ++step) {
             Traced traced = traceOf(std::move(input));
             Draft draft(program.types, std::move(traced.input));

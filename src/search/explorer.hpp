@@ -52,6 +52,7 @@ private:
     Sighting attemptAsIs(Draft& draft, bool mustRepair);
     const Run* recover(Draft& draft, const Run& run, bool mustRepair);
     void admit(const Input& input, bool isNews);
+    void tryUntried();
 
     Dictionary dictionary_;
     FindingLog findings_;

@@ -17,7 +17,11 @@ public:
     void run() {
         explorer_.findFirstEntry();
         while (!explorer_.isDone()) {
-            constexpr std::uint64_t workPerTurn = 24000;
+            // A run from a program's root is long, and a turn needs a few dozen of them.
+            const std::uint64_t workPerTurn =
+                explorer_.task.step == 0 || archive_.entries().empty()
+                    ? 24000
+                    : 24000 + 30 * std::min(random_.pick(archive_.entries())->fuel, 4000U);
             turnEnd_ = explorer_.evaluator.work + workPerTurn;
             const Feature target = random_.oneIn(5) ? none : pickTarget();
             if (target != none) {

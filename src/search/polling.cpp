@@ -70,6 +70,22 @@ const Cell* polledBy(const Trace& trace, const Input& input, std::size_t compari
     return nullptr;
 }
 
+/// Writes out the repeats of a script's last value.
+void lengthen(const Types& types, Input& input, std::uint32_t script, std::uint32_t count) {
+    Object& object = input.objects[script];
+    const std::uint32_t size = types[object.type].size;
+    const std::uint32_t last = object.count - 1;
+    object.count = std::max(object.count, std::min(count, maxObjectSize / size));
+    for (Cell cell : std::vector(input.cells)) {
+        if (cell.object == script && cell.leaf.offset / size == last) {
+            for (std::uint32_t i = last + 1; i < object.count; ++i) {
+                cell.leaf.offset += size;
+                input.cells.push_back(cell);
+            }
+        }
+    }
+}
+
 } // namespace
 
 bool stubCalleeOf(const Program& program, const Condition& condition, Draft& draft) {
@@ -119,6 +135,14 @@ bool Repairer::endPolling(Draft& draft) {
     if (readsOutside) {
         retrace(draft);
     }
+    // From a root, a wait may come long after the few values that a trace tells apart.
+    const auto late =
+        readsOutside && draft.input().step != 0 ? waitIn(trace_, random_) : std::nullopt;
+    if (const Cell* polled = late ? polledBy(trace_, draft.input(), late->last) : nullptr) {
+        constexpr std::uint32_t longest = 250;
+        lengthen(program_.types, draft.reshape(), polled->object, longest);
+        retrace(draft);
+    }
     evaluator_.fuelLimit = limit;
     const auto wait = readsOutside ? waitIn(trace_, random_) : std::nullopt;
     if (!wait) {
@@ -148,6 +172,16 @@ bool Repairer::endPolling(Draft& draft) {
     const std::uint32_t start = first != nullptr && first->object == slot.object
                                     ? first->leaf.offset / size + (random_.oneIn(2) ? 1 : 0)
                                     : 0;
+    if (draft.input().step != 0 && start * size < end) {
+        Input& input = draft.reshape();
+        input.objects[slot.object].count = start + 1;
+        std::erase_if(input.cells, [&](const Cell& cell) {
+            return cell.object == slot.object && cell.leaf.offset >= (start + 1) * size;
+        });
+        slot.leaf.offset = start * size + end % size;
+        draft.set(slot, bits);
+        return true;
+    }
     for (slot.leaf.offset = std::min(start * size + end % size, end); slot.leaf.offset <= end;
          slot.leaf.offset += size) {
         draft.set(slot, bits);

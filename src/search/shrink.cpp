@@ -77,11 +77,10 @@ private:
                 continue;
             }
             const Object object = best_.objects[index];
-            const bool diverts = object.role == Role::Results &&
-                                 !program_.functions[object.key].isStub() &&
-                                 !program_.functions[object.key].isAlwaysDiverted;
+            const bool isDiversion = diverts(program_, best_, object) &&
+                                     !program_.functions[object.key].isAlwaysDiverted;
             // Memory that nothing points to is dropped.
-            if (diverts || object.role == Role::Writes) {
+            if (isDiversion || object.role == Role::Writes) {
                 tryTo([&](Input& input) { input.objects[index].role = Role::Memory; });
             } else if (object.onHeap) {
                 tryTo([&](Input& input) { input.objects[index].onHeap = false; });

@@ -80,15 +80,21 @@ Replayer::Replayer(fs::path folder, emit::SuiteUnit unit, const Program& program
     : folder_(std::move(folder)), unit_(std::move(unit)), program_(program),
       helpers_(std::move(helpers)), jobs_(jobs) {
     const emit::HostCopy copy(folder_, unit_.source);
-    const std::string own = readFile(unit_.source.path);
-    const std::string text =
-        copy.isNeeded() ? hostText(own, {unit_.source.path, unit_.source.build.flags}) : own;
-    writeFile(folder_ / "moved.c", "\n" + text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
-    // Clang knows a file by its inode, so a link spares quoting the user's path.
-    fs::create_symlink((copy.isNeeded() ? "moved/" : "") + copy.includedPath(),
-                       folder_ / "unmoved.c");
-    writeFile(folder_ / "moved.rsp",
-              "-Xclang -remap-file -Xclang unmoved.c;moved.c -fmacro-prefix-map=../=moved/");
+    const std::vector<SourcePart>& parts = unit_.source.parts;
+    std::string remaps;
+    for (std::size_t i = 0; i < std::max<std::size_t>(parts.size(), 1); ++i) {
+        const fs::path& file = parts.empty() ? unit_.source.path : parts[i].path;
+        const bool isCopied = !copy.placeOf(file).empty();
+        const std::string text =
+            isCopied ? hostText(readFile(file), {file, unit_.source.build.flags}) : readFile(file);
+        const std::string name = i == 0 ? "moved.c" : fmt::format("moved{}.c", i);
+        writeFile(folder_ / name, "\n" + text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+        // Clang knows a file by its inode, so a link spares quoting the user's path.
+        fs::create_symlink((isCopied ? "moved/" : "") + copy.includedPath(file),
+                           folder_ / ("un" + name));
+        remaps += fmt::format("-Xclang -remap-file -Xclang un{0};{0} ", name);
+    }
+    writeFile(folder_ / "moved.rsp", remaps + "-fmacro-prefix-map=../=moved/");
 }
 
 std::vector<Replayer::Build> Replayer::builds() const {
@@ -200,10 +206,11 @@ bool dropFailedChecks(TestCase& test, const emit::TestText& text, const Verdict&
             test.unchanged.clear();
         } else if (index != none && failed.argument != 0) {
             test.checks[index].values[failed.argument - 1] = {};
-        } else if (index != none && failed.message.starts_with("the value written")) {
+        } else if (index != none && (failed.message.starts_with("the value written") ||
+                                     failed.message.starts_with("the value returned"))) {
             test.checks[index].values[0] = {};
         } else if (index == none || test.checks[index].isEvent() ||
-                   test.checks[index].kind == Check::Kind::EventsLeft) {
+                   (test.checks[index].kind == Check::Kind::EventsLeft && test.input.step == 0)) {
             return false; // It took another way than in the search, so its coverage is unknown.
         } else {
             isDropped[index] = true;

@@ -139,6 +139,7 @@ void Machine::prepare(const Input& input) {
     fuelLeft() = static_cast<std::int32_t>(fuelLimit);
     *at<std::uint32_t>(JACKDAW_SITE) = none;
     *at(JACKDAW_INEXACT) = 0;
+    *at<std::uint32_t>(JACKDAW_STEP) = input.step;
     std::memset(at(JACKDAW_HITS), 0, hits.size());
     image.restoreData();
     heap.clear();
@@ -264,6 +265,10 @@ void Machine::callOnce(std::size_t index) {
     const Rules& rules = function.rules;
     const Address arguments = addresses_[call.arguments];
     const Address verdict = resultOf(maxScenarioCalls);
+    if (function.step > input_->step ||
+        (function.step != 0 && at(JACKDAW_DIVERTED)[call.function] != 0)) {
+        leave(Ending::Abandoned); // It would only call a stub.
+    }
     if (!rules.ranges.empty() || !rules.nonNull.empty()) {
         if (!keepsTo(rules, program.types, program.argumentsOf(call.function), arguments)) {
             leave(Ending::Abandoned);

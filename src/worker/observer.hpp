@@ -22,6 +22,11 @@ public:
     virtual void called(std::uint32_t function, const Address* arguments,
                         std::string_view text) = 0;
 
+    /// A watched function is entered, or with a `result` returns. `crossing` is `none` for a call
+    /// that is no goal of this step.
+    virtual void crossed(std::uint32_t /*function*/, std::uint32_t /*crossing*/,
+                         const Address* /*arguments*/, Address /*result*/) {}
+
     /// The register at `named` now holds `bytes`.
     virtual void wrote(Address named, Region bytes, TypeId type) = 0;
 };

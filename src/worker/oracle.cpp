@@ -76,7 +76,9 @@ void Oracle::add(Access access, Value value, Fact::Weight weight, Address bytesA
         facts_.push_back({{Check::Kind::Equal,
                            isInEvent_ ? events_ - 1 : 0,
                            std::move(access),
-                           {std::move(value)}},
+                           {std::move(value)},
+                           false,
+                           isInEvent_ ? currentCrossing() : none},
                           weight,
                           isInEvent_ ? 0 : bytesAt});
     }
@@ -259,14 +261,77 @@ void Oracle::visitArgument(std::uint32_t function, std::uint32_t index, const Ad
     }
 }
 
+/// Returns whether the event gets a check.
+bool Oracle::countEvent() {
+    events_ += isInTarget_ ? 1 : 0;
+    return isInTarget_ && (machine_.outside.isWatching() ? currentCrossing() != none
+                                                         : events_ <= mostRecordedEvents);
+}
+
 void Oracle::called(std::uint32_t function, const Address* arguments, std::string_view text) {
-    if (!isInTarget_ || ++events_ > mostRecordedEvents) {
+    if (countEvent()) {
+        addCall(function, arguments, text);
+    }
+}
+
+/// A site gets its checks the first time that it is passed.
+void Oracle::crossed(std::uint32_t function, std::uint32_t crossing, const Address* arguments,
+                     Address result) {
+    if (result != 0) {
+        if (countEvent()) {
+            addReturn(function, arguments, result);
+        }
+        crossings_.resize(std::max<std::size_t>(crossings_.size(), 1) - 1);
         return;
     }
+    const bool isNew = isInTarget_ && crossing != none &&
+                       program_.integration.crossings[crossing].caller != none &&
+                       std::ranges::count(checkedCrossings_, crossing) == 0;
+    crossings_.push_back(isNew ? checkedCrossings_.emplace_back(crossing) : none);
+    called(function, arguments, "");
+}
+
+/// The result, and what the callee has left where its arguments point.
+void Oracle::addReturn(std::uint32_t function, const Address* arguments, Address result) {
+    const Signature& signature = program_.functions[function].signature;
+    const Type& type = types_[signature.result];
+    const std::size_t position = facts_.size();
+    const Value value =
+        type.isScalar() ? naming_.valueOf(result, leafOf(types_, signature.result, 0)) : Value{};
+    facts_.push_back({{Check::Kind::Returned,
+                       function,
+                       {.index = events_ - 1},
+                       {value},
+                       false,
+                       currentCrossing()}});
+    isInEvent_ = true;
+    if (value.form == Value::Form::Text) {
+        if (value.bytes.size() >= longestArgument) {
+            facts_[position].check.values[0] = {Value::Form::NotNull};
+        }
+    } else if (type.isRecord() && type.size <= longestArgument) {
+        visitArray({Access::Root::Argument, none, signature.result}, signature.result,
+                   {result, type.size});
+    }
+    for (std::uint32_t i = 0; i < signature.parameters; ++i) {
+        const Type& parameter = types_[program_.argumentsOf(function)[i].type];
+        if (parameter.kind == TypeKind::Pointer && !parameter.pointsToConst &&
+            allMemory.holds(*at<Address>(arguments[i]))) {
+            visitArgument(function, i, arguments);
+        }
+    }
+    isInEvent_ = false;
+    if (type.kind == TypeKind::Void && facts_.size() == position + 1) {
+        facts_.pop_back();
+    }
+}
+
+void Oracle::addCall(std::uint32_t function, const Address* arguments, std::string_view text) {
     const Signature& signature = program_.functions[function].signature;
     const std::vector<Field>& parameters = program_.argumentsOf(function);
     const std::size_t position = facts_.size();
-    facts_.push_back({{Check::Kind::Called, function, {.index = events_ - 1}}});
+    facts_.push_back(
+        {{Check::Kind::Called, function, {.index = events_ - 1}, {}, false, currentCrossing()}});
     isInEvent_ = true;
     for (std::uint32_t i = 0; i < signature.parameters; ++i) {
         const Type& type = types_[parameters[i].type];
@@ -294,7 +359,7 @@ void Oracle::called(std::uint32_t function, const Address* arguments, std::strin
 }
 
 void Oracle::wrote(Address named, Region bytes, TypeId accessed) {
-    if (!isInTarget_ || ++events_ > mostRecordedEvents) {
+    if (!countEvent()) {
         return;
     }
     const TypeId type = registerType(program_, accessed, bytes.size);
@@ -305,7 +370,9 @@ void Oracle::wrote(Address named, Region bytes, TypeId accessed) {
     facts_.push_back({{Check::Kind::Wrote,
                        events_ - 1,
                        target,
-                       {naming_.valueOf(bytes.begin, leafOf(types_, type, 0))}}});
+                       {naming_.valueOf(bytes.begin, leafOf(types_, type, 0))},
+                       false,
+                       currentCrossing()}});
 }
 
 void Oracle::visitRoots() {
@@ -331,7 +398,11 @@ void Oracle::visitRoots() {
         }
     }
     std::vector<bool> isUsed(program_.variables.size());
-    for (const std::uint32_t function : program_.reachableFrom(input.target())) {
+    // A step is about its own function, and not all that a root does on the way there.
+    const bool isStep = input.step != 0;
+    for (const std::uint32_t function :
+         isStep ? std::vector{program_.integration.step(input.step).function}
+                : program_.reachableFrom(input.target())) {
         for (const std::uint32_t variable : program_.functions[function].uses.variables) {
             isUsed[variable] = true;
         }
@@ -339,7 +410,7 @@ void Oracle::visitRoots() {
     for (std::uint32_t index = 0; index < isUsed.size(); ++index) {
         const Region region = machine_.image.variable(index);
         if (program_.variables[index].isInput() &&
-            (isUsed[index] || weigh(region) == Fact::Weight::Changed)) {
+            (isUsed[index] || (!isStep && weigh(region) == Fact::Weight::Changed))) {
             visit({Access::Root::Variable, index}, program_.variables[index].type, region.begin,
                   region.end());
         }

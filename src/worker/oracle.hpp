@@ -23,6 +23,8 @@ public:
 
     void beforeTarget() override;
     void called(std::uint32_t function, const Address* arguments, std::string_view text) override;
+    void crossed(std::uint32_t function, std::uint32_t crossing, const Address* arguments,
+                 Address result) override;
     void wrote(Address named, Region bytes, TypeId type) override;
 
     /// After a run that passed: its result, then its memory, then its events.
@@ -53,6 +55,12 @@ private:
     [[nodiscard]] const Field& activeMember(const Type& type, Address address) const;
     bool follow(const Access& access, const Type& pointer, Address address);
     void visitRoots();
+    bool countEvent();
+    void addCall(std::uint32_t function, const Address* arguments, std::string_view text);
+    void addReturn(std::uint32_t function, const Address* arguments, Address result);
+    [[nodiscard]] std::uint32_t currentCrossing() const {
+        return crossings_.empty() ? none : crossings_.back();
+    }
 
     Machine& machine_;
     const Program& program_;
@@ -61,6 +69,9 @@ private:
     std::vector<Snapshot> before_;
     std::vector<Fact> facts_;
     std::deque<Pending> pending_;
+    /// Of each watched call that is under way; `none` for one that gets no checks.
+    std::vector<std::uint32_t> crossings_;
+    std::vector<std::uint32_t> checkedCrossings_;
     std::uint32_t events_ = 0;
     std::uint32_t blocksBefore_ = 0;
     std::uint32_t untouched_ = 0;

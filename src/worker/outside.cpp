@@ -45,7 +45,7 @@ void Outside::clear() {
     pages_.clear();
     dirty_.clear();
     pendingWrite_ = {};
-    steps_ = events_ = rounds_ = 0;
+    steps_ = events_ = rounds_ = leftWithinCall_ = 0;
     usedRegisters_ = false;
 }
 
@@ -85,11 +85,40 @@ void Outside::activate(std::uint32_t index) {
 void Outside::step() {
     isUsed_ = true;
     finishWrite();
-    if (rounds_ > machine_.input().rounds) {
+    if (rounds_ > machine_.input().rounds ||
+        (machine_.input().step != 0 && (steps_ >= mostStepsFromARoot || events_ >= mostEvents))) {
         machine_.leave(Ending::Left);
     }
     ++steps_;
     machine_.spend(4);
+}
+
+bool Outside::isWatching() const {
+    const std::uint32_t step = machine_.input().step;
+    return step != 0 && !machine_.program.integration.step(step).watched.empty();
+}
+
+/// Returns whether the observer is to hear of it.
+bool Outside::addEvent() {
+    if (leftWithinCall_ > 0) {
+        --leftWithinCall_;
+    } else if (isWatching()) {
+        return false;
+    }
+    ++events_;
+    return machine_.observer != nullptr && !hasTooManyEvents();
+}
+
+void Outside::cross(std::uint32_t function, std::uint32_t crossing, const Address* arguments,
+                    Address result) {
+    step();
+    // So that a poll through a watched function shows as a hang before its events run out.
+    machine_.spend(16);
+    ++events_;
+    leftWithinCall_ = result == 0 ? mostWithinACall : 0;
+    if (machine_.observer != nullptr) {
+        machine_.observer->crossed(function, crossing, arguments, result);
+    }
 }
 
 void Outside::startRound() {
@@ -113,14 +142,14 @@ Address Outside::elementOf(std::uint32_t script, std::uint32_t index) {
 
 Address Outside::callStub(std::uint32_t function, const Address* arguments, va_list* rest) {
     step();
-    ++events_;
+    const bool isHeard = addEvent();
     const Signature& signature = machine_.program.functions[function].signature;
     const int errorBefore = errno;
     const std::string_view text =
         signature.takesFormat
             ? formatted(*at<const char*>(arguments[signature.parameters - 1]), *rest)
             : "";
-    if (machine_.observer != nullptr && !hasTooManyEvents()) {
+    if (isHeard) {
         machine_.observer->called(function, arguments, text);
     }
     if (signature.noReturn) {
@@ -246,8 +275,7 @@ void Outside::playRead(Address base, Address named, Region real, std::uint32_t s
 
 void Outside::recordWrite() {
     const Region written = std::exchange(pendingWrite_, {});
-    ++events_;
-    if (machine_.observer != nullptr && !hasTooManyEvents()) {
+    if (addEvent()) {
         machine_.observer->wrote(pendingName_, written, pendingType_);
     }
 }

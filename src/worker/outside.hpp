@@ -24,6 +24,13 @@ public:
     /// `arguments` point to the values. Returns where the result is.
     Address callStub(std::uint32_t function, const Address* arguments, va_list* rest);
 
+    /// As Observer::crossed.
+    void cross(std::uint32_t function, std::uint32_t crossing, const Address* arguments,
+               Address result);
+
+    /// Whether the run's events are the calls of watched functions, and the first few within each.
+    [[nodiscard]] bool isWatching() const;
+
     /// Returns the address that the volatile access is to use.
     Address accessDevice(Address base, Region bytes, unsigned mode, std::uint32_t site);
 
@@ -52,6 +59,11 @@ private:
     /// The test support records this many calls and writes.
     static constexpr std::uint32_t mostEvents = 1024;
 
+    /// And this many of the events within a watched call.
+    static constexpr std::uint32_t mostWithinACall = 4;
+    /// A run from a root that has taken this many steps is taken for one that never ends.
+    static constexpr std::uint32_t mostStepsFromARoot = 3000;
+
     struct Stub {
         std::uint32_t results = none;
         std::uint32_t errors = none;
@@ -64,6 +76,7 @@ private:
     };
 
     void step();
+    bool addEvent();
     Stub& stubFor(std::uint32_t function);
     Port& portAt(Address address);
     Address elementOf(std::uint32_t script, std::uint32_t index);
@@ -86,6 +99,7 @@ private:
     std::uint32_t steps_ = 0;
     std::uint32_t events_ = 0;
     std::uint32_t rounds_ = 0;
+    std::uint32_t leftWithinCall_ = 0;
     bool usedRegisters_ = false;
     bool hadEvents_ = false;
 };

@@ -87,6 +87,11 @@ Address jackdaw_stub(unsigned function, const Address* arguments, va_list* rest)
     return machine->outside.callStub(function, arguments, rest);
 }
 
+void jackdaw_crossed(unsigned function, unsigned crossing, const Address* arguments,
+                     Address result) {
+    machine->outside.cross(function, crossing, arguments, result);
+}
+
 void jackdaw_infects(unsigned mutant, double distance) {
     machine->infects(mutant, distance);
 }

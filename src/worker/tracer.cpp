@@ -294,7 +294,9 @@ void Tracer::offer(std::uint32_t function, std::uint32_t call, const Address* ar
 
 void Tracer::compared(std::uint32_t condition, std::uint32_t edge, std::uint64_t left,
                       std::uint64_t right) {
-    if (trace_.comparisons.size() >= mostComparisons) {
+    // From a root most of them would be entries, which no input can turn.
+    if (trace_.comparisons.size() >= mostComparisons ||
+        (input_.step != 0 && program_.conditions[condition].probe == Probe::Entry)) {
         return;
     }
     if (program_.conditions[condition].probe == Probe::Pointer) {

@@ -149,7 +149,7 @@ bool fails(const Fact& fact, const std::vector<Fact>& others, bool isInexact) {
 void markOptional(std::vector<Fact>& facts) {
     constexpr std::size_t mostChanges = 24;
     constexpr std::size_t fewChecks = 4;
-    constexpr std::size_t mostCalls = 10;
+    const std::size_t mostCalls = machine->outside.isWatching() ? facts.size() : 10;
     constexpr std::size_t mostOfAnArgument = 6;
     std::size_t stated = 0;
     std::size_t events = 0;
@@ -161,8 +161,9 @@ void markOptional(std::vector<Fact>& facts) {
             check.isOptional = ++events > mostCalls;
             ofArgument = 0;
         } else if (check.access.root == Access::Root::Argument) {
-            check.isOptional =
-                check.isOptional || events > mostCalls || ++ofArgument > mostOfAnArgument;
+            // What crosses an interface is stated even where it is zero.
+            check.isOptional = (check.isOptional && check.crossing == none) || events > mostCalls ||
+                               ++ofArgument > mostOfAnArgument;
         } else if (check.kind == Check::Kind::Equal && !check.isOptional) {
             check.isOptional = ++stated > mostChanges;
         }

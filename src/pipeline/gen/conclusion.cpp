@@ -4,10 +4,12 @@
 
 #include "pipeline/gen/acceptance.hpp"
 #include "pipeline/gen/gates.hpp"
+#include "pipeline/gen/kept_unit.hpp"
 #include "pipeline/gen/own_tests.hpp"
 #include "pipeline/gen/register_rules.hpp"
 #include "pipeline/gen/report_files.hpp"
 #include "pipeline/gen/shards.hpp"
+#include "pipeline/integration/joined_unit.hpp"
 #include "pipeline/log/field_log.hpp"
 #include "report/terminal.hpp"
 #include "support/text.hpp"
@@ -121,8 +123,12 @@ void loadUnits(std::vector<UnitRun>& runs, const std::vector<SourceFile>& source
     frontend::Linker linker(sources);
     forEachInParallel(runs.size(), options.jobs, [&](std::size_t index, unsigned /*lane*/) {
         UnitRun& run = runs[index];
-        run.attempt(
-            [&] { run.unit = loadUnit(run.source, run.kept.stem, optionsOf(run), linker); });
+        run.attempt([&] { // The source of integration tests is only a name in their folder.
+            run.unit = run.kept.plan.sources.empty()
+                           ? loadUnit(run.source, run.kept.stem, optionsOf(run), linker)
+                           : loadJoinedUnit(basisOf(run.kept.plan, run.source.path.parent_path()),
+                                            run.kept.stem, options);
+        });
     });
     rethrowIfAllFailed(runs);
     requireKnownFunctions(runs, sources, options);
@@ -161,6 +167,9 @@ ExitStatus conclude(std::vector<UnitRun>& runs, const Options& options,
     std::vector<UnitReport> reports;
     std::string misses;
     for (UnitRun& run : runs) {
+        if (run.unit && !run.unit->leftOut.empty()) {
+            status = std::max(status, ExitStatus::BadInput);
+        }
         if (run.outcome) {
             fmt::print("{}\n", report::terminalReport(run.outcome->report));
             misses += failedTestsOf(run, folder);

@@ -101,10 +101,11 @@ private:
     }
 
     void merge(const suite::Cover& cover, engine::Budget budget) {
-        std::map<std::pair<std::uint32_t, Liberty>, Task> groups;
+        std::map<std::tuple<std::uint32_t, Liberty, std::uint32_t>, Task> groups;
         for (Candidate& test : suite::withDuties(program_, pool_, cover)) {
             const Liberty liberty = libertyOf(program_, test.input);
-            groups[{test.input.target(), liberty}].inputs.push_back(std::move(test));
+            groups[{test.input.target(), liberty, test.input.step}].inputs.push_back(
+                std::move(test));
         }
         std::vector<Task> tasks;
         std::size_t tests = 0;
@@ -112,9 +113,9 @@ private:
             if (task.inputs.size() > 1) {
                 tests += task.inputs.size();
                 task.kind = TaskKind::Merge;
-                task.function = key.first;
+                task.function = std::get<0>(key);
                 task.seed =
-                    mixHash(seed_ + pool_.size(), hashText(program_.functions[key.first].name));
+                    mixHash(seed_ + pool_.size(), hashText(program_.functions[task.function].name));
                 tasks.push_back(std::move(task));
             }
         }
@@ -126,7 +127,8 @@ private:
                  task.work = work * task.inputs.size();
                  task.donors = campaign_.inputsOf(task.function);
                  std::erase_if(task.donors, [&](const Input& donor) {
-                     return libertyOf(program_, donor) > libertyOf(program_, task.inputs[0].input);
+                     return donor.step != task.inputs[0].input.step ||
+                            libertyOf(program_, donor) > libertyOf(program_, task.inputs[0].input);
                  });
                  return budget.isLate() ? Task{} : task;
              })) {

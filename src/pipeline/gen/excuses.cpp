@@ -135,7 +135,8 @@ private:
                 }
                 return fits;
             });
-        if (count == 0) {
+        // Most waivers are of what only unit tests find.
+        if (count == 0 && !unit_.program.hasSteps()) {
             flag(excuse.subject,
                  fmt::format("this waiver fits no finding: {} has no {}{}", excuse.function.text,
                              excuse.subject.text, excuse.code.empty() ? "" : " at " + excuse.code));

@@ -25,8 +25,8 @@ std::vector<Threshold> thresholdsOf(const Gates& gates) {
         }
         const auto kind = goalKindNamed(lowerCase(trimmed(parts[0])));
         if (!kind) {
-            const std::vector<std::string> known = {"branch",   "mcdc",     "path",
-                                                    "mutation", "function", "statement"};
+            const std::vector<std::string> known = {"branch",   "mcdc",      "path", "mutation",
+                                                    "function", "statement", "call"};
             throw InputError(place, fmt::format("there is no goal \"{}\"", parts[0]),
                              suggestion(parts[0], known));
         }

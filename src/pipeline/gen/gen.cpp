@@ -11,6 +11,7 @@
 #include "pipeline/gen/kept_unit.hpp"
 #include "pipeline/gen/saving.hpp"
 #include "pipeline/gen/shards.hpp"
+#include "pipeline/integration/joined_unit.hpp"
 #include "suite/describe.hpp"
 #include "support/text.hpp"
 #include "system/interrupt.hpp"
@@ -21,7 +22,7 @@ namespace {
 /// A kept unit keeps its stem. New units that share one get their folder's name before it.
 std::vector<UnitRun> runsOf(const std::vector<SourceFile>& units, const store::Folder& folder) {
     std::map<fs::path, const store::KeptUnit*> kept;
-    std::set<std::string> taken;
+    std::set<std::string> taken = {integrationStem};
     for (const store::KeptUnit& unit : folder.kept().units) {
         const fs::path path = sourceOf(unit.source, folder).path;
         // A file that has moved takes its tests along.
@@ -48,6 +49,28 @@ std::vector<UnitRun> runsOf(const std::vector<SourceFile>& units, const store::F
                                   : store::KeptUnit{suite::claimName(stem, taken)}});
     }
     return runs;
+}
+
+/// The steps keep their order, unless the roots or the weights have changed.
+UnitRun integrationRunOf(const Project& project, const Options& options,
+                         const store::Folder& folder) {
+    UnitRun run{{folder.path() / integrationStem}};
+    std::set<std::string> taken;
+    for (const store::KeptUnit& unit : folder.kept().units) {
+        taken.insert(unit.stem);
+        if (!unit.plan.sources.empty()) {
+            run.kept = unit;
+        }
+    }
+    if (run.kept.stem.empty()) {
+        run.kept.stem = suite::claimName(integrationStem, taken);
+    }
+    PlanBasis basis{project.units, options.roots, options.settings.weights};
+    if (run.kept.plan.roots == basis.roots && run.kept.plan.weights == basis.weights) {
+        basis.order = run.kept.plan.order;
+    }
+    run.kept.plan = keptPlanOf(basis, folder);
+    return run;
 }
 
 void requireSomethingToTest(const Options& options, const std::vector<UnitRun>& runs) {
@@ -88,7 +111,9 @@ void requireSoundOptions(const Options& options, const store::Folder& folder) {
         if (!options.measures(threshold.kind)) {
             throw InputError({"--fail-under"},
                              fmt::format("{} is not among the goals", nameOf(threshold.kind)),
-                             "add it to --goals");
+                             threshold.kind == GoalKind::Call ? "add --integration"
+                             : options.integrates ? "integration tests have the goal call"
+                                                  : "add it to --goals");
         }
     }
     std::vector<std::string> known;
@@ -116,7 +141,7 @@ std::vector<store::KeptUnit> orphansOf(const std::vector<UnitRun>& runs,
                                        const store::Folder& folder) {
     std::vector<store::KeptUnit> orphans = folder.kept().units;
     std::erase_if(orphans, [&](const store::KeptUnit& unit) {
-        return fs::exists(sourceOf(unit.source, folder).path) ||
+        return !unit.plan.sources.empty() || fs::exists(sourceOf(unit.source, folder).path) ||
                std::ranges::any_of(runs,
                                    [&](const UnitRun& run) { return run.kept.stem == unit.stem; });
     });
@@ -180,7 +205,9 @@ void loadChosen(std::vector<UnitRun>& runs, const std::vector<SourceFile>& sourc
             changed->narrow(*run.unit);
         }
     }
-    findCallSites(runs, sources, options.jobs);
+    if (!options.integrates) {
+        findCallSites(runs, sources, options.jobs);
+    }
     std::erase_if(runs, [&](const UnitRun& run) {
         return run.unit && run.unit->goals.empty() &&
                (run.kept.tests.empty() || !options.functions.empty() || changed);
@@ -209,7 +236,9 @@ ExitStatus runGen(Options options) {
     store::Folder folder(options.out);
     options.settings = findSettings(folder, false);
     requireSoundOptions(options, folder);
-    std::vector<UnitRun> runs = runsOf(project.units, folder);
+    std::vector<UnitRun> runs = options.integrates
+                                    ? std::vector{integrationRunOf(project, options, folder)}
+                                    : runsOf(project.units, folder);
     const std::vector<store::KeptUnit> orphans = orphansOf(runs, folder);
     const std::vector<store::KeptShard> earlierShards = folder.kept().shards;
     const store::KeptShard shard =

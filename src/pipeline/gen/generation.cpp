@@ -11,6 +11,8 @@
 #include "pipeline/gen/distil.hpp"
 #include "pipeline/gen/paths.hpp"
 #include "pipeline/gen/solving.hpp"
+#include "pipeline/integration/step_search.hpp"
+#include "pipeline/integration/step_tests.hpp"
 #include "suite/describe.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
@@ -58,7 +60,7 @@ public:
         const double before = now();
         load(unit_.probedText, "probed");
         buildSeconds_ = now() - before;
-        searchAll();
+        program_.hasSteps() ? searchEachStep() : searchAll();
         explainFindings();
         checkCallSites(callSites_, campaign_, *workers_, result_.findings);
         makeTests();
@@ -226,6 +228,16 @@ private:
         }
     }
 
+    void searchEachStep() {
+        report("searching");
+        const double before = now();
+        const double spare =
+            deadline() - now() - replaySeconds(static_cast<double>(goals_.size()) / 2);
+        searchSteps(unit_, goals_, keptInputs_, options_, {.deadline = now() + 0.7 * spare},
+                    *workers_, campaign_);
+        result_.searchSeconds += now() - before;
+    }
+
     void explainFindings() {
         const std::vector<Finding>& found = campaign_.findings();
         constexpr std::size_t batch = 16;
@@ -293,11 +305,16 @@ private:
             searchFor(lost, Liberty::Divert,
                       budgetUntil(deadline() - 1.3 * lastReplay, 1e5).share(0.3), 0.1);
         }
+        if (program_.hasSteps()) {
+            describeSteps(program_, result_.tests, names_);
+            return;
+        }
         suite::describe(program_, goalsToNameBy(unit_, options_), result_.tests, names_);
         describePaths(program_, result_.paths, result_.tests);
     }
 
     bool keepSound(verify::Replayer& replayer, Distilled& fresh) {
+        shareOutCrossings(program_, fresh.tests, given_);
         std::vector<emit::TestText> texts;
         for (TestCase& test : fresh.tests) {
             test.name = fmt::format("candidate_{}", texts.size());

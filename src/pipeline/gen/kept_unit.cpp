@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "pipeline/integration/joined_unit.hpp"
+
 namespace jackdaw::gen {
 namespace {
 
@@ -23,11 +25,25 @@ store::KeptSource keptSourceOf(const SourceFile& source, const store::Folder& fo
             withPaths(source.targetFlags, fromOut), source.droppedFlags};
 }
 
+SourceFile sourceSeenFrom(const fs::path& out, const store::KeptSource& kept) {
+    const auto absolute = [&](const fs::path& path) {
+        return (out / path).lexically_normal().string();
+    };
+    // A flag such as `-include config.h` may name a file on the include path.
+    const auto placed = [&](const fs::path& path) {
+        return fs::exists(absolute(path)) || path.string().starts_with("..") ? absolute(path)
+                                                                             : path.string();
+    };
+    return {absolute(kept.path), kept.compiler, withPaths(kept.flags, placed),
+            withPaths(kept.target, placed), kept.dropped};
+}
+
 } // namespace
 
 void recordSetUp(const Unit& unit, const Options& options, const store::Folder& folder,
                  store::KeptUnit& kept) {
     kept.source = keptSourceOf(unit.source, folder);
+    kept.plan = keptPlanOf(unit.plan, folder);
     kept.linked.clear();
     for (const frontend::LinkedFile& file : unit.linked) {
         kept.linked.push_back(keptSourceOf(file.source, folder));
@@ -60,16 +76,25 @@ Options recordedOptions(const store::KeptUnit& kept, Options options,
 }
 
 SourceFile sourceOf(const store::KeptSource& kept, const store::Folder& folder) {
-    const auto absolute = [&](const fs::path& path) {
-        return (folder.path() / path).lexically_normal().string();
-    };
-    // A flag such as `-include config.h` may name a file on the include path.
-    const auto placed = [&](const fs::path& path) {
-        return fs::exists(absolute(path)) || path.string().starts_with("..") ? absolute(path)
-                                                                             : path.string();
-    };
-    return {absolute(kept.path), kept.compiler, withPaths(kept.flags, placed),
-            withPaths(kept.target, placed), kept.dropped};
+    return sourceSeenFrom(folder.path(), kept);
+}
+
+PlanBasis basisOf(const store::KeptPlan& kept, const fs::path& out) {
+    PlanBasis basis{{}, kept.roots, kept.weights, kept.order};
+    for (const store::KeptSource& any : kept.sources) {
+        if (SourceFile source = sourceSeenFrom(out, any); fs::exists(source.path)) {
+            basis.sources.push_back(std::move(source));
+        }
+    }
+    return basis;
+}
+
+store::KeptPlan keptPlanOf(const PlanBasis& basis, const store::Folder& folder) {
+    store::KeptPlan kept{{}, basis.roots, basis.weights, basis.order};
+    for (const SourceFile& source : basis.sources) {
+        kept.sources.push_back(keptSourceOf(source, folder));
+    }
+    return kept;
 }
 
 std::vector<SourceFile> withKeptSources(std::vector<SourceFile> sources,
@@ -87,6 +112,12 @@ std::vector<SourceFile> withKeptSources(std::vector<SourceFile> sources,
 }
 
 emit::SuiteUnit suiteOf(const store::KeptUnit& kept, const store::Folder& folder) {
+    if (!kept.plan.sources.empty()) {
+        return {kept.stem,
+                joinedSourceOf(basisOf(kept.plan, folder.path()).sources),
+                {},
+                kept.registers};
+    }
     const auto built = [&](const store::KeptSource& any) {
         const SourceFile source = sourceOf(any, folder);
         return emit::SuiteSource{source.path, hostBuildOf(source)};
@@ -97,7 +128,7 @@ emit::SuiteUnit suiteOf(const store::KeptUnit& kept, const store::Folder& folder
 }
 
 std::optional<GoalKind> goalKindNamed(std::string_view name) {
-    for (std::uint8_t kind = 0; kind <= static_cast<std::uint8_t>(GoalKind::Statement); ++kind) {
+    for (std::uint8_t kind = 0; kind <= static_cast<std::uint8_t>(GoalKind::Call); ++kind) {
         if (nameOf(GoalKind{kind}) == name) {
             return GoalKind{kind};
         }

@@ -19,6 +19,11 @@ void recordSetUp(const Unit& unit, const Options& options, const store::Folder& 
 
 [[nodiscard]] SourceFile sourceOf(const store::KeptSource& kept, const store::Folder& folder);
 
+/// The same for the integration tests of the folder `out`, and back. Files that are gone are
+/// dropped.
+[[nodiscard]] PlanBasis basisOf(const store::KeptPlan& kept, const fs::path& out);
+[[nodiscard]] store::KeptPlan keptPlanOf(const PlanBasis& basis, const store::Folder& folder);
+
 /// `sources`, then the files that kept units were linked with, where they still exist.
 [[nodiscard]] std::vector<SourceFile> withKeptSources(std::vector<SourceFile> sources,
                                                       const store::Folder& folder);

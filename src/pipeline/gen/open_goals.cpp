@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "pipeline/integration/step_tests.hpp"
+
 namespace jackdaw::gen {
 namespace {
 
@@ -209,10 +211,13 @@ std::string whyOpen(const Unit& unit, const Generated& generated, const Goal& go
                     const std::vector<bool>& shown) {
     const Program& program = unit.program;
     const Function& function = program.functions[goal.function];
+    if (program.hasSteps() && !generated.rejections.contains(goal.ways[0][0])) {
+        return whyNotCrossed(program, goal, shown);
+    }
     if (goal.kind == GoalKind::Mcdc && program.decisions[goal.outcome].vectors.empty()) {
         return fmt::format("declined: its decision can go more than {} ways", maxTestVectors);
     }
-    if (!shown[program.conditions[function.entry].firstEdge]) {
+    if (!program.hasSteps() && !shown[program.conditions[function.entry].firstEdge]) {
         const auto fault = std::ranges::find(generated.findings, goal.function,
                                              [](const Finding& any) { return any.input.target(); });
         return !function.skipped.empty() ? "no test can call it: " + function.skipped

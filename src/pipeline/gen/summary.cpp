@@ -135,6 +135,7 @@ Outcome summarise(const Unit& unit, const Generated& generated, std::vector<Test
     UnitReport& report = outcome.report;
     report.target = targetReportOf(unit, generated.usesRegisters);
     outcome.suite.usesRegisters = generated.usesRegisters;
+    report.notes.insert(report.notes.end(), unit.notes.begin(), unit.notes.end());
     std::vector<emit::TestText> texts;
     std::uint32_t line = emit::firstTestLine();
     report.tests = std::move(tests);

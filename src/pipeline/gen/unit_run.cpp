@@ -13,6 +13,7 @@
 #include "pipeline/gen/own_kills.hpp"
 #include "pipeline/gen/renewal.hpp"
 #include "pipeline/gen/rules.hpp"
+#include "pipeline/integration/joined_unit.hpp"
 #include "pipeline/log/field_tests.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -28,7 +29,7 @@ std::vector<std::string> searchBasesOf(const Unit& unit, const Options& options)
     std::vector<std::uint64_t> sums(functions.size());
     for (std::uint32_t caller = 0; caller < functions.size(); ++caller) {
         for (const std::uint32_t reached : unit.program.reachableFrom(caller)) {
-            if (reached == caller || functions[reached].isStatic) {
+            if (reached == caller || functions[reached].isStatic || unit.program.hasSteps()) {
                 sums[reached] += mixHash(functions[caller].hash, unit.ruleHashes[caller]);
             }
         }
@@ -93,7 +94,9 @@ public:
         record(generated, outcome);
         run_.kept.seals =
             applyStatements(unit_, options_.settings, run_.kept.seals, outcome.report);
-        addStatementGoals(outcome.report);
+        if (!unit_.program.hasSteps()) {
+            addStatementGoals(outcome.report);
+        }
         return outcome;
     }
 
@@ -170,11 +173,14 @@ private:
     /// A new test goes after those of field use and of its function, and no kept test moves.
     void addTests(const std::vector<TestCase>& fresh) {
         const std::vector<Function>& functions = unit_.program.functions;
+        const auto placeOf = [&](const Input& input) {
+            return input.step != 0 ? input.step : functions[input.target()].line;
+        };
         std::vector<HeldTest>& tests = review_.tests;
         for (const TestCase& test : fresh) {
             const auto place = std::find_if(tests.rbegin(), tests.rend(), [&](const HeldTest& any) {
-                return isFieldTest(any) || (any.input && functions[any.input->target()].line <=
-                                                             functions[test.input.target()].line);
+                return isFieldTest(any) ||
+                       (any.input && placeOf(*any.input) <= placeOf(test.input));
             });
             tests.insert(place.base(),
                          holdTest(unit_, test, emit::textOf(unit_.program, test).text));
@@ -325,7 +331,9 @@ private:
     std::vector<Goal> breaches_;
     std::string effort_;
     std::optional<ExistingTests> existing_;
-    mutate::Suppressions suppressions_{{unit_.source.path}, options_.settings.path};
+    mutate::Suppressions suppressions_{unit_.program.hasSteps() ? std::vector<fs::path>{}
+                                                                : std::vector{unit_.source.path},
+                                       options_.settings.path};
     bool seeksPaths_ = false;
     std::map<std::string, store::OpenGoal> earlier_;
 };
@@ -364,7 +372,8 @@ void rethrowIfAllFailed(const std::vector<UnitRun>& runs) {
 void complete(UnitRun& run, const Options& options, const store::Folder& folder, unsigned jobs,
               bool maySearch) {
     if (run.unit) {
-        run.outcome = Completion(run, *run.unit, options, folder).run(jobs, maySearch);
+        const Options own = run.unit->program.hasSteps() ? optionsForSteps(options) : options;
+        run.outcome = Completion(run, *run.unit, own, folder).run(jobs, maySearch);
     }
 }
 

@@ -3,6 +3,7 @@
 const results = JSON.parse(document.getElementById("results").textContent);
 const kindNames = {
     statement: "Statements", branch: "Branches", mcdc: "MC/DC", path: "Paths", mutation: "Mutants",
+    call: "Calls",
 };
 const signs = { covered: "✓", open: "✗", infeasible: "∅", justified: "≈" };
 const statusNames = {
@@ -65,6 +66,8 @@ function h(selector, ...children) {
 const address = (unit, ...parts) => "#" + [unit.index, ...parts].join("/");
 const lineLink = (unit, line, text = `line ${line}`) =>
     h("a", { href: address(unit, "source", line) }, text);
+/** The goals of integration tests lie in many files, whose source the page does not hold. */
+const goalPlace = (unit, goal, text) => goal.file ? `${goal.file}:${goal.line}` : lineLink(unit, goal.line, text);
 const testLink = (unit, index) => index === existingTests ? "the existing tests" :
     h("a.test", { href: address(unit, "tests", index) },
         unit.tests[index].name.split(/(?<=_)/).map((word) => [word, h("wbr")]));

@@ -53,6 +53,7 @@ function fileTable() {
 }
 
 function functionTable(unit) {
+    if (unit.steps.length > 0) return stepTable(unit);
     const [goals, tests, defects] = [unit.goals, unit.tests, unit.defects]
         .map((items) => grouped(items, (item) => item.fn));
     return coverageTable("Function", kindsOf([unit]), ofKind(unit.goals, "function").map(({ fn, line, status }) => ({
@@ -74,6 +75,14 @@ function fieldOf(unit) {
         never_reached.length > 0 && [h("h2", "Never reached in the field"),
             table(["Place", "Code", "Test"], never_reached.map((gap) =>
                 row(lineLink(unit, gap.line), h("code", gap.text), testNamed(gap.test))))]];
+}
+
+function stepTable(unit) {
+    const [goals, defects] = [grouped(unit.goals, (goal) => goal.step), grouped(unit.defects, (item) => item.fn)];
+    return coverageTable("Step", ["call"], unit.steps.map(({ fn, tests }, index) => ({
+        name: [`${index + 1}. `, h("code", fn)],
+        goals: goals.get(index + 1) ?? [], tests: { length: tests }, defects: defects.get(fn) ?? [],
+    })));
 }
 
 const notesOf = (unit) =>
@@ -101,7 +110,7 @@ function testsView(unit) {
             test.failure && [h("p.bad", "✗ This test fails:"), h("pre.code", test.failure)],
             h("div.pair", codeBlock(test.text), h("ul.goals", (goals.get(index) ?? [])
                 .sort((a, b) => isMutant(a) - isMutant(b) || a.line - b.line)
-                .map((goal) => h("li", sign(goal), h("div", lineLink(unit, goal.line), " ",
+                .map((goal) => h("li", sign(goal), h("div", goalPlace(unit, goal), " ",
                     isMutant(goal) && "fails when ", goalText(goal))))))));
 }
 
@@ -115,7 +124,7 @@ function decisionsView(unit) {
 
 function gapTable(unit, goals) {
     return table(["Line", "Function", "Goal", "Why"], goals.map((goal) =>
-        row(lineLink(unit, goal.line, goal.line), h("code", goal.fn),
+        row(goalPlace(unit, goal, goal.line), h("code", goal.fn),
             [sign(goal), " ", goalText(goal)], evidence(unit, goal))));
 }
 
@@ -187,6 +196,7 @@ function navigation(unit, view) {
     const tab = (href, isCurrent, ...text) => h("a", { href, "aria-current": isCurrent && "page" }, text);
     const tabs = unit && !unit.failure && Object.entries(unitViews)
         .filter(([, { needs }]) => !needs || unit.kinds.includes(needs))
+        .filter(([key]) => key !== "source" || unit.steps.length === 0)
         .map(([key, { name, count }]) => tab(address(unit, key), key === view, name,
             count && h("span.count", number(count(unit)))));
     return h("nav", h("a.brand", { href: "#" }, "Jackdaw"),

@@ -1,0 +1,80 @@
+#include "report/step_report.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+
+namespace jackdaw::report {
+
+PlanCoverage coverageByStep(const UnitReport& unit) {
+    const Integration& plan = unit.program.integration;
+    std::vector<StepCoverage> steps;
+    for (const IntegrationStep& step : plan.steps) {
+        const std::string& name = unit.program.functions[step.function].name;
+        const std::string mark = "INTEGRATE_UP_TO(" + name + ")";
+        steps.push_back(
+            {name, static_cast<std::size_t>(std::ranges::count_if(unit.tests, [&](auto& test) {
+                 return test.text.find(mark) != std::string::npos;
+             }))});
+    }
+    StepCoverage total{"Total", unit.tests.size()};
+    for (const GoalReport& report : unit.goals) {
+        if (report.goal.kind != GoalKind::Call) {
+            continue;
+        }
+        const Crossing& crossing = plan.crossings[report.goal.subject];
+        const bool isCovered = report.status == GoalStatus::Covered;
+        const bool isPlain = std::ranges::any_of(unit.tests, [&](const TestReport& test) {
+            return std::ranges::binary_search(test.features, report.goal.ways[0][0]) &&
+                   test.text.find("STUB_INSTEAD(") == std::string::npos;
+        });
+        const bool isWatched =
+            std::ranges::count(plan.step(crossing.step).watched, crossing.callee) != 0;
+        for (StepCoverage* count : {&steps[crossing.step - 1], &total}) {
+            ++count->calls;
+            count->covered += isCovered ? 1 : 0;
+            count->bypassing += isCovered && !isPlain ? 1 : 0;
+            count->unasserted += isCovered && !isWatched ? 1 : 0;
+        }
+    }
+    return {std::move(steps), total};
+}
+
+std::string stepTable(const UnitReport& unit) {
+    auto [steps, total] = coverageByStep(unit);
+    steps.push_back(total);
+    std::size_t width = std::string_view("Function").size();
+    for (const StepCoverage& step : steps) {
+        width = std::max(width, step.function.size());
+    }
+    const auto row = [&](const std::string& number, const std::string& function,
+                         const std::string& tests, const std::string& calls) {
+        return fmt::format("  {:>4}  {:{}} {:>6} {:>11}\n", number, function, width, tests, calls);
+    };
+    std::string text = row("Step", "Function", "Tests", "Calls");
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        const StepCoverage& step = steps[i];
+        text += row(i + 1 < steps.size() ? std::to_string(i + 1) : "", step.function,
+                    std::to_string(step.tests),
+                    step.calls == 0 ? "-" : fmt::format("{}/{}", step.covered, step.calls));
+    }
+    text += total.bypassing + total.unasserted != 0 ? "\n" : "";
+    if (total.bypassing != 0) {
+        text += fmt::format("  {} covered only with a stub for an integrated function\n",
+                            counted(total.bypassing, "call is", "calls are"));
+    }
+    if (total.unasserted != 0) {
+        text += fmt::format("  {} made but not asserted, since the callee cannot be watched\n",
+                            counted(total.unasserted, "call is", "calls are"));
+    }
+    return text;
+}
+
+const std::string& fileOf(const UnitReport& unit, const Goal& goal) {
+    return unit.program.hasSteps() ? unit.program.integration.crossings[goal.subject].file
+                                   : unit.file;
+}
+
+} // namespace jackdaw::report
