@@ -1,6 +1,8 @@
 #include "frontend/crossing_probes.hpp"
 
 #include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
+#include <fmt/format.h>
 
 #include "frontend/walk.hpp"
 

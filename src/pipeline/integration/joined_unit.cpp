@@ -33,6 +33,7 @@ std::vector<std::string> joinedNamesOf(const order::Plan& plan, const frontend::
         given[fs::weakly_canonical(source.path)] = source.path;
     }
     std::vector<std::string> names;
+    names.reserve(plan.graph.functions.size());
     for (calls::FunctionId function = 0; function < plan.graph.functions.size(); ++function) {
         names.push_back(
             joined.nameIn(given[unitOf(plan, function)], plan.graph.functions[function].name));
