@@ -19,7 +19,8 @@ class Session {
 public:
     Session(const Program& program, const std::filesystem::path& bitcode,
             const std::vector<bool>& shown, Limits limits)
-        : program_(program), limits_(limits), code_(program, bitcode), expected_(shown) {}
+        : program_(program), limits_(std::move(limits)), code_(program, bitcode), expected_(shown) {
+    }
 
     Solution run(std::span<const Goal> goals) {
         solution_.preceding = code_.precedingConditions();
@@ -31,8 +32,7 @@ public:
                 prove(edge, effort);
             });
         }
-        solution_.shortfall =
-            isSpent() ? "ran out of budget, so a longer --time may settle more" : "";
+        solution_.shortfall = isSpent() ? outOfBudget : "";
         return std::move(solution_);
     }
 
@@ -120,7 +120,14 @@ private:
         }
         effort.work = std::min<std::uint64_t>(effort.work, limits_.work - terms_.work());
         effort.seconds = limits_.seconds > 0 ? std::max(secondsLeft(), 0.001) : 0;
+        announce(effort.work);
         return terms_.check(formula, effort);
+    }
+
+    void announce(std::uint64_t work) const {
+        if (limits_.beforeStep) {
+            limits_.beforeStep(solution_, work);
+        }
     }
 
     /// Adds nothing unless it rules out some of the calls that `View::AnyCall` has.
@@ -153,6 +160,7 @@ private:
         if (!isNew) {
             return entry->second;
         }
+        announce(look.work);
         auto encoding = std::make_unique<Encoding>(
             terms_, code_, view == View::TestCall ? Aim::Solve : Aim::Prove, function);
         try {
@@ -304,14 +312,14 @@ std::vector<Feature> Solution::refutation(const Goal& goal, const std::vector<bo
 
 Solution solve(const Program& program, const std::filesystem::path& bitcode,
                std::span<const Goal> goals, const std::vector<bool>& shown, Limits limits) {
-    return Session(program, bitcode, shown, limits).run(goals);
+    return Session(program, bitcode, shown, std::move(limits)).run(goals);
 }
 
 Solution solveMutants(const Program& program, const std::filesystem::path& bitcode,
                       std::span<const Goal> goals, const std::map<Feature, Proof>& known,
                       Limits limits) {
     const std::vector<bool> nothing(program.edgeCount() + program.siteOfMutant.size());
-    return Session(program, bitcode, nothing, limits).runOnMutants(goals, known);
+    return Session(program, bitcode, nothing, std::move(limits)).runOnMutants(goals, known);
 }
 
 } // namespace jackdaw::solver

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -22,9 +23,13 @@ namespace jackdaw::solver {
     return goal.kind == GoalKind::Branch || goal.kind == GoalKind::Mcdc;
 }
 
+struct Solution;
+
 struct Limits {
     std::uint64_t work = 0; ///< In the units of Z3's `rlimit`.
     double seconds = 0;     ///< Zero: no limit, and the same result each time.
+    /// Told what is known so far, before each step of at most so much work.
+    std::function<void(const Solution&, std::uint64_t work)> beforeStep;
 };
 
 /// That no run takes an edge, or that a mutant changes nothing.
@@ -39,6 +44,8 @@ struct Proof {
     bool leansOnRules = false;          ///< The user's `assume`, ranges and non-null parameters.
     std::vector<std::uint32_t> callers; ///< Those that it leans on.
 };
+
+inline constexpr const char* outOfBudget = "ran out of budget, so a longer --time may settle more";
 
 struct Solution {
     std::vector<Input> inputs; ///< Likely to take wanted edges. Only running them shows it.

@@ -109,6 +109,23 @@ Process::Process(const Command& command, const std::vector<std::pair<int, int>>&
     id_ = id;
 }
 
+Process::Process(const std::function<void()>& work) : id_(fork()) {
+    if (id_ < 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot start a process");
+    }
+    setpgid(id_, id_); // On both sides, since either may run first.
+    if (id_ == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        closefrom(STDERR_FILENO + 1);
+        try {
+            work();
+        } catch (...) {
+            _exit(1);
+        }
+        _exit(0);
+    }
+}
+
 Process::~Process() {
     if (id_ > 0) {
         kill(-id_, SIGKILL);

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -32,6 +33,10 @@ public:
     /// Each pair gives the child one of our descriptors (first) under a number (second).
     /// Standard input is empty unless given. Throws InputError when the program is not installed.
     Process(const Command& command, const std::vector<std::pair<int, int>>& descriptors);
+
+    /// Runs `work` in a copy of this process, which has none of our files but the standard ones.
+    /// Its status is 0 when `work` returns.
+    explicit Process(const std::function<void()>& work);
     ~Process();
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;

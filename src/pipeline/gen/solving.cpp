@@ -4,6 +4,7 @@
 
 #include "engine/search_build.hpp"
 #include "mutate/equivalence.hpp"
+#include "pipeline/gen/solver_process.hpp"
 #include "runtime/embedded.hpp"
 #include "system/files.hpp"
 #include "system/process.hpp"
@@ -72,8 +73,11 @@ solver::Solution solveOpenGoals(const Unit& unit, std::span<const Goal> goals,
                                              : "could not compile this file: " +
                                                    result.errors.substr(0, longest)};
     }
-    return solver::solve(unit.program, bitcode, goals, shown,
-                         {budget.isTimed() ? timedWork : untimedWork, secondsLeftOf(budget)});
+    return solveApart({budget.isTimed() ? timedWork : untimedWork, secondsLeftOf(budget)},
+                      [&](solver::Limits limits) {
+                          return solver::solve(unit.program, bitcode, goals, shown,
+                                               std::move(limits));
+                      });
 }
 
 solver::Solution solveOpenGoals(const Unit& unit, std::span<const Goal> goals,
@@ -101,10 +105,13 @@ bool solveMutants(const Unit& unit, std::span<const Goal> goals, engine::Campaig
     // No proof may rest on one that a run has refuted.
     std::erase_if(solution.proofs,
                   [&](const auto& proof) { return campaign.shown()[proof.first]; });
-    solver::Solution found = solver::solveMutants(
-        unit.program, bitcode, harmless, solution.proofs,
-        {std::min(untimedWork, leastMutantWork + workForAMutant * harmless.size()),
-         secondsLeftOf(budget)});
+    solver::Solution found =
+        solveApart({std::min(untimedWork, leastMutantWork + workForAMutant * harmless.size()),
+                    secondsLeftOf(budget)},
+                   [&](solver::Limits limits) {
+                       return solver::solveMutants(unit.program, bitcode, harmless, solution.proofs,
+                                                   std::move(limits));
+                   });
     solution.proofs.merge(found.proofs);
     for (Input& input : found.inputs) {
         campaign.add({std::move(input)});
