@@ -5,15 +5,18 @@
 #include "frontend/probes.hpp"
 #include "frontend/source_text.hpp"
 #include "frontend/walk.hpp"
+#include "model/registers.hpp"
 
 namespace jackdaw::frontend {
 namespace {
 
 using namespace clang;
 
-/// Linux maps nothing below the first, and a 32-bit program's libraries above the second.
-constexpr std::uint32_t lowestRegister = 0x10000;
-constexpr std::uint32_t highestRegister = 0xF0000000;
+bool pointsToRegisters(QualType pointer) {
+    const QualType pointee = pointer->getPointeeType();
+    const RecordDecl* record = pointee->getAsRecordDecl();
+    return pointee.isVolatileQualified() || (record != nullptr && record->hasVolatileMember());
+}
 
 /// The address of an lvalue that lies at a number, as registers do.
 std::optional<std::uint32_t> fixedAddressOf(const Expr& lvalue, const ASTContext& context) {
@@ -53,7 +56,10 @@ public:
                 checkIndexes(*access->lvalue);
             } else if (const auto* cast = dyn_cast<CastExpr>(&node);
                        cast != nullptr && cast->getCastKind() == CK_IntegralToPointer) {
-                noteAddresses(*cast->getSubExpr());
+                if (!noteAddresses(*cast->getSubExpr()) && pointsToRegisters(cast->getType()) &&
+                    !isConstant(*cast, context_)) {
+                    noteAddress(standInBase);
+                }
                 namePeripheral(*cast);
             } else if (const auto* binary = dyn_cast<BinaryOperator>(&node);
                        binary != nullptr && binary->getOpcode() == BO_Sub &&
@@ -75,20 +81,27 @@ private:
                               "); jackdaw_subtract(" + left + ", jackdaw_end); jackdaw_end; })");
     }
 
-    /// The constant that is cast to a pointer, or the base in `BASE + offset`.
-    void noteAddresses(const Expr& number) {
+    void noteAddress(std::uint32_t address) {
+        if (std::vector<std::uint32_t>& known = body_.program.fixedAddresses;
+            !llvm::is_contained(known, address)) {
+            known.push_back(address);
+        }
+    }
+
+    /// The constant that is cast to a pointer, or the base in `BASE + offset`. False without one.
+    bool noteAddresses(const Expr& number) {
         const auto* sum = dyn_cast<BinaryOperator>(number.IgnoreParenCasts());
         const auto value = integerValue(number, context_);
         const auto address = static_cast<std::uint32_t>(value.value_or(0));
-        std::vector<std::uint32_t>& known = body_.program.fixedAddresses;
-        if (address >= lowestRegister && address < highestRegister &&
-            !llvm::is_contained(known, address)) {
-            known.push_back(address);
-        } else if (!value && sum != nullptr &&
-                   (sum->getOpcode() == BO_Add || sum->getOpcode() == BO_Or)) {
-            noteAddresses(*sum->getLHS());
-            noteAddresses(*sum->getRHS());
+        if (address >= lowestRegister && address < highestRegister) {
+            noteAddress(address);
+            return true;
         }
+        if (value || sum == nullptr || (sum->getOpcode() != BO_Add && sum->getOpcode() != BO_Or)) {
+            return false;
+        }
+        const bool isOnTheLeft = noteAddresses(*sum->getLHS());
+        return noteAddresses(*sum->getRHS()) || isOnTheLeft;
     }
 
     /// By the macro that is just this cast: `#define GPIOA ((GPIO_TypeDef *)GPIOA_BASE)`.
@@ -149,6 +162,11 @@ private:
             check = fmt::format("{0} = jackdaw_device({0}, {1}, {2}, {3}, {4})", pointer,
                                 access.offset, access.size, mode, site);
             nameRegister(access, address);
+            if (address.value_or(0) >= highestRegister + registerReach) {
+                body_.program.functions[body_.function].skipped = fmt::format(
+                    "it uses the register at 0x{:08X}, and a test cannot map one above 0x{:08X}",
+                    *address, highestRegister);
+            }
         } else if (access.size <= 8 && llvm::isPowerOf2_64(access.size)) {
             check = fmt::format("jackdaw_access{}({}, {}, {}, {})", access.size, pointer,
                                 access.offset, mode, site);

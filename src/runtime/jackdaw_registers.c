@@ -26,6 +26,57 @@ HOOKS(4)
 HOOKS(8)
 HOOKS(16)
 
+/* gcc also turns atomic operations into calls. A test has one thread, so plain C will do. */
+#define UPDATE(bits, type, name, result)                                                           \
+    type __tsan_atomic##bits##_##name(volatile void* address, type operand, int order) {           \
+        const type old = *(volatile type*)address;                                                 \
+        (void)order;                                                                               \
+        *(volatile type*)address = (type)(result);                                                 \
+        return old;                                                                                \
+    }
+
+#define COMPARE(bits, type, name)                                                                  \
+    int __tsan_atomic##bits##_##name(volatile void* address, void* expected, type value, int order, \
+                                     int order_on_failure) {                                       \
+        const type old = *(volatile type*)address;                                                 \
+        (void)order, (void)order_on_failure;                                                       \
+        if (old != *(type*)expected) {                                                             \
+            *(type*)expected = old;                                                                \
+            return 0;                                                                              \
+        }                                                                                          \
+        *(volatile type*)address = value;                                                          \
+        return 1;                                                                                  \
+    }
+
+#define ATOMICS(bits, type)                                                                        \
+    type __tsan_atomic##bits##_load(const volatile void* address, int order) {                     \
+        (void)order;                                                                               \
+        return *(const volatile type*)address;                                                     \
+    }                                                                                              \
+    UPDATE(bits, type, store, operand)                                                             \
+    UPDATE(bits, type, exchange, operand)                                                          \
+    UPDATE(bits, type, fetch_add, old + operand)                                                   \
+    UPDATE(bits, type, fetch_sub, old - operand)                                                   \
+    UPDATE(bits, type, fetch_and, (old & operand))                                                   \
+    UPDATE(bits, type, fetch_or, old | operand)                                                    \
+    UPDATE(bits, type, fetch_xor, old ^ operand)                                                   \
+    UPDATE(bits, type, fetch_nand, ~(old & operand))                                               \
+    COMPARE(bits, type, compare_exchange_strong)                                                   \
+    COMPARE(bits, type, compare_exchange_weak)
+
+ATOMICS(8, unsigned char)
+ATOMICS(16, unsigned short)
+ATOMICS(32, unsigned)
+ATOMICS(64, unsigned long long)
+
+void __tsan_atomic_thread_fence(int order) {
+    (void)order;
+}
+
+void __tsan_atomic_signal_fence(int order) {
+    (void)order;
+}
+
 void __tsan_init(void) {}
 
 void __tsan_func_entry(void* caller) {

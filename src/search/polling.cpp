@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <ranges>
 
+#include "model/registers.hpp"
 #include "search/repair.hpp"
 
 namespace jackdaw::search {
@@ -119,6 +121,29 @@ bool Repairer::changeRecentScript(Draft& draft) {
         }
     }
     return isChanged;
+}
+
+/// A number that was read just before an access near null may be the base of the registers.
+bool Repairer::placePeripheral(Draft& draft) {
+    if (std::ranges::count(program_.fixedAddresses, standInBase) == 0) {
+        return false;
+    }
+    const Cell* base = nullptr;
+    for (const std::uint32_t read : std::views::reverse(trace_.reads)) {
+        const Cell& slot = trace_.slots[read];
+        const Type& type = program_.types[slot.leaf.type];
+        if (type.kind == TypeKind::Integer && !type.isSigned && slot.leaf.width() >= 32 &&
+            slot.bits < lowestRegister) {
+            base = &slot;
+            if (!random_.oneIn(2)) {
+                break;
+            }
+        }
+    }
+    if (base != nullptr) {
+        draft.set(*base, standInBase);
+    }
+    return base != nullptr;
 }
 
 bool Repairer::endPolling(Draft& draft) {

@@ -106,6 +106,9 @@ bool Repairer::fillNull(Draft& draft, const Fault& fault) {
         }
         chosen = chosen == nullptr ? &slot : chosen;
     }
+    if ((chosen == nullptr || random_.oneIn(2)) && placePeripheral(draft)) {
+        return true;
+    }
     const auto pointee = chosen == nullptr ? std::nullopt
                                            : freshPointee(program_, draft.reshape(),
                                                           chosen->leaf.type, seenAs, random_);

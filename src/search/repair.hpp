@@ -29,6 +29,7 @@ private:
     bool fillNull(Draft& draft, const Fault& fault);
     bool grow(Input& input, const Fault& fault, unsigned repeats);
     bool retype(Input& input, const Fault& fault);
+    bool placePeripheral(Draft& draft);
     bool endPolling(Draft& draft);
     bool changeRecentScript(Draft& draft);
     void retrace(Draft& draft);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/register_rule.hpp"
+#include "model/registers.hpp"
 #include "model/scenario.hpp"
 #include "worker/machine.hpp"
 #include "worker/observer.hpp"
@@ -200,6 +201,9 @@ Address Outside::accessDevice(Address base, Region bytes, unsigned mode, std::ui
     const Program& program = machine_.program;
     const bool isFixed = !allMemory.holds(bytes.begin) && bytes.size <= pageSize &&
                          isNearAFixedAddress(program, bytes.begin);
+    if (!isFixed && bytes.begin >= highestRegister && bytes.begin <= none) {
+        machine_.leave(Ending::Abandoned); // The target may well have a register there.
+    }
     if (!isFixed) {
         machine_.access(base, bytes, mode & JACKDAW_READ, true, site);
     }
