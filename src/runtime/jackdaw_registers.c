@@ -36,8 +36,8 @@ HOOKS(16)
     }
 
 #define COMPARE(bits, type, name)                                                                  \
-    int __tsan_atomic##bits##_##name(volatile void* address, void* expected, type value, int order, \
-                                     int order_on_failure) {                                       \
+    int __tsan_atomic##bits##_##name(volatile void* address, void* expected, type value,           \
+                                     int order, int order_on_failure) {                            \
         const type old = *(volatile type*)address;                                                 \
         (void)order, (void)order_on_failure;                                                       \
         if (old != *(type*)expected) {                                                             \
@@ -57,7 +57,7 @@ HOOKS(16)
     UPDATE(bits, type, exchange, operand)                                                          \
     UPDATE(bits, type, fetch_add, old + operand)                                                   \
     UPDATE(bits, type, fetch_sub, old - operand)                                                   \
-    UPDATE(bits, type, fetch_and, (old & operand))                                                   \
+    UPDATE(bits, type, fetch_and, (old & operand))                                                 \
     UPDATE(bits, type, fetch_or, old | operand)                                                    \
     UPDATE(bits, type, fetch_xor, old ^ operand)                                                   \
     UPDATE(bits, type, fetch_nand, ~(old & operand))                                               \
