@@ -89,6 +89,9 @@ private:
             addDecision(*condition, true);
         } else if (const auto* choice = dyn_cast<SwitchStmt>(&node)) {
             addSwitch(*choice);
+        } else if (const auto* entry = dyn_cast<ArraySubscriptExpr>(&node);
+                   entry != nullptr && entry->getType()->isFunctionPointerType()) {
+            addTableIndex(*entry);
         } else if (binary != nullptr && !probed_.contains(binary) &&
                    (binary->isLogicalOp() || binary->isComparisonOp())) {
             addDecision(*binary, binary->isLogicalOp());
@@ -214,6 +217,32 @@ private:
             }
         }
         std::ranges::reverse(condition.cases);
+        wrapSwitched(value, operand, std::move(condition));
+    }
+
+    /// A table of functions is a switch without branches, so its index only guides the search.
+    void addTableIndex(const ArraySubscriptExpr& entry) {
+        const Expr& index = *entry.getIdx();
+        const Operand operand = operandOf(index.getType(), context_);
+        if (isConstant(index, context_) || operand.probe == Probe::Flag) {
+            return;
+        }
+        constexpr std::uint64_t guessedLength = 8;
+        constexpr std::uint64_t mostCases = 64;
+        const ConstantArrayType* table =
+            context_.getAsConstantArrayType(entry.getBase()->IgnoreParenImpCasts()->getType());
+        Condition condition = named(*index.IgnoreParenImpCasts(), false);
+        condition.probe = Probe::Switch;
+        for (std::uint64_t i = 0;
+             i < (table != nullptr ? std::min(table->getZExtSize(), mostCases) : guessedLength);
+             ++i) {
+            condition.cases.push_back(
+                {i, i, std::to_string(i), body_.file.placeOf(index.getBeginLoc()).line});
+        }
+        wrapSwitched(index, operand, std::move(condition));
+    }
+
+    void wrapSwitched(const Expr& value, const Operand& operand, Condition condition) {
         std::string table;
         for (std::size_t i = 0; i < condition.cases.size(); ++i) {
             table += fmt::format("case ({0}){1}ULL ... ({0}){2}ULL: taken = {3}; break; ",

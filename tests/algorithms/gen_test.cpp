@@ -46,7 +46,7 @@ TEST(BasisPaths, ATrillionPathsNeedFortyOneTestsAndAHugeFunctionIsDeclined) {
     const Json unit = generated(workspace, {"wide.c", "--goals", "path"});
     EXPECT_EQ(unit["goals"]["path"]["covered"], 41);
     EXPECT_EQ(unit["goals"]["path"]["total"], 41 + 501);
-    EXPECT_THAT(unit["uncovered"].back().dump(),
+    EXPECT_THAT(unit["uncovered"].dump(),
                 testing::AllOf(HasSubstr("huge"),
                                HasSubstr("declined: its cyclomatic number is above 500")));
 }
