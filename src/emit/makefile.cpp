@@ -67,6 +67,7 @@ $(BUILD)/copy_%/stamp: copy_%.sh always
 )";
 
 constexpr std::string_view supportRule = R"(
+support: $(BUILD)/{folder}/jackdaw.o $(BUILD)/{folder}/jackdaw_host.o
 $(BUILD)/{folder}/%.o: %.c $(BUILD)/settings
 	$(call COMPILE,{abi})
 )";
@@ -98,7 +99,7 @@ clean:
 	rm -f $(PROGRAMS) $(BUILD)/settings $(wildcard $(BUILD)/*.[od] $(BUILD)/support*/*.[od])
 	rm -rf $(wildcard $(BUILD)/copy_* $(BUILD)/target)
 
-.PHONY: all test findings reproduce clean always
+.PHONY: all support test findings reproduce clean always
 .SECONDARY:
 -include $(wildcard unity/*.mk $(BUILD)/*.d $(BUILD)/support*/*.d)
 )make";

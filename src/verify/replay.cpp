@@ -122,15 +122,36 @@ std::vector<Replayer::Build> Replayer::builds() const {
     return all;
 }
 
-bool Replayer::replayOnce(std::span<const emit::TestText> tests, std::span<Verdict> verdicts) {
-    const Layout layout(tests, verdicts);
-    emit::Files files = emit::commonFiles(folder_, std::span(&unit_, 1));
-    files.merge(emit::unitFiles(folder_, unit_, program_, helpers_, layout.included, {}));
+void Replayer::write(emit::Files files) {
+    files.merge(emit::commonFiles(folder_, std::span(&unit_, 1)));
     for (const auto& [name, text] : files) {
         if (std::exchange(written_[name], text) != text) {
             writeFile(folder_ / name, text);
         }
     }
+}
+
+CommandResult Replayer::make(const std::string& target, std::size_t index) const {
+    const Build build = builds()[index];
+    return run({.words = {"make", "-s", target, "BUILD=" + build.name, "CC=" + build.compiler,
+                          "EXTRA_CFLAGS=" + build.flags +
+                              (build.compiler == "gcc" ? "" : " -ferror-limit=0")},
+                .directory = folder_,
+                .environment = {"MAKEFLAGS=", "LC_ALL=C",
+                                fmt::format("SOURCE_DATE_EPOCH={}", 100'000'001 * index)}});
+}
+
+void Replayer::prepare(bool usesRegisters) {
+    unit_.usesRegisters = usesRegisters;
+    write({});
+    for (std::size_t index = 0; index < builds().size(); ++index) {
+        make("support", index); // What fails here fails again in the replay, which reports it.
+    }
+}
+
+bool Replayer::replayOnce(std::span<const emit::TestText> tests, std::span<Verdict> verdicts) {
+    const Layout layout(tests, verdicts);
+    write(emit::unitFiles(folder_, unit_, program_, helpers_, layout.included, {}));
     const std::vector<Build> all = builds();
     std::vector<CommandResult> results(all.size());
     const auto runTests = [&](const Build& build, const std::string& options,
@@ -144,13 +165,7 @@ bool Replayer::replayOnce(std::span<const emit::TestText> tests, std::span<Verdi
     };
     forEachInParallel(all.size(), jobs_, [&](std::size_t index, unsigned /*lane*/) {
         const Build& build = all[index];
-        results[index] =
-            run({.words = {"make", "-s", "all", "BUILD=" + build.name, "CC=" + build.compiler,
-                           "EXTRA_CFLAGS=" + build.flags +
-                               (build.compiler == "gcc" ? "" : " -ferror-limit=0")},
-                 .directory = folder_,
-                 .environment = {"MAKEFLAGS=", "LC_ALL=C",
-                                 fmt::format("SOURCE_DATE_EPOCH={}", 100'000'001 * index)}});
+        results[index] = make("all", index);
         results[index].output =
             results[index].status == 0 ? runTests(build, "symbolize=0", "") : "";
     });

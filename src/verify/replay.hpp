@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "emit/suite_files.hpp"
+#include "system/process.hpp"
 
 namespace jackdaw::verify {
 
@@ -37,6 +38,9 @@ public:
     Replayer(std::filesystem::path folder, emit::SuiteUnit unit, const Program& program,
              std::string helpers, unsigned jobs);
 
+    /// Builds what needs no tests, so that a replay with the same `usesRegisters` is quicker.
+    void prepare(bool usesRegisters);
+
     /// Throws InputError when the unit itself does not build.
     [[nodiscard]] std::vector<Verdict> replay(std::span<const emit::TestText> tests,
                                               bool usesRegisters);
@@ -49,6 +53,8 @@ private:
     };
 
     [[nodiscard]] std::vector<Build> builds() const;
+    void write(emit::Files files);
+    CommandResult make(const std::string& target, std::size_t index) const;
     bool replayOnce(std::span<const emit::TestText> tests, std::span<Verdict> verdicts);
 
     std::filesystem::path folder_;

@@ -1,6 +1,7 @@
 #include "pipeline/gen/generation.hpp"
 
 #include <algorithm>
+#include <future>
 #include <memory>
 
 #include <fmt/format.h>
@@ -58,12 +59,27 @@ public:
         }
         report("building");
         const double before = now();
-        load(unit_.probedText, "probed");
+        verify::Replayer replayer(folder_.path() / "replay", unit_.suite, program_, unit_.helpers,
+                                  jobs_);
+        // A small unit's search leaves cores idle, and its builds take longer than it does.
+        const auto policy = jobs_ > 1 ? std::launch::async : std::launch::deferred;
+        const bool needsMutants = options_.seconds == 0 &&
+                                  std::ranges::count(goals_, GoalKind::Mutation, &Goal::kind) != 0;
+        mutatedLibrary_ = std::async(needsMutants ? policy : std::launch::deferred,
+                                     [this] { return build(unit_.mutatedText, "mutated"); });
+        load(build(unit_.probedText, "probed"));
         buildSeconds_ = now() - before;
+        std::future<void> prepared = std::async(
+            policy, [&, hasRegisters = result_.usesRegisters || !program_.registers.empty()] {
+                replayer.prepare(hasRegisters);
+            });
         program_.hasSteps() ? searchEachStep() : searchAll();
         explainFindings();
         checkCallSites(callSites_, campaign_, *workers_, result_.findings);
-        makeTests();
+        if (policy == std::launch::async) {
+            prepared.get();
+        }
+        makeTests(replayer);
         result_.closest = campaign_.closest();
         result_.executions += workers_->executions();
         for (const std::uint32_t function : unit_.targets) {
@@ -90,11 +106,13 @@ private:
         }
     }
 
-    void load(const std::string& text, const std::string& name) {
-        const fs::path library =
-            builder_.build(text, name,
-                           engine::secondsToOptimise(text) <
-                               (options_.seconds > 0 ? 0.15 * (deadline() - now()) + 0.5 : 10));
+    [[nodiscard]] fs::path build(const std::string& text, const std::string& name) const {
+        return builder_.build(text, name,
+                              engine::secondsToOptimise(text) <
+                                  (options_.seconds > 0 ? 0.15 * (deadline() - now()) + 0.5 : 10));
+    }
+
+    void load(const fs::path& library) {
         result_.executions += workers_ ? workers_->executions() : 0;
         workers_ = std::make_unique<engine::Workers>(program_, library, jobs_);
     }
@@ -212,7 +230,7 @@ private:
         }
         if (result_.hasMutants) {
             report("building mutants");
-            load(unit_.mutatedText, "mutated");
+            load(mutatedLibrary_.get());
             report("killing mutants");
             const Budget forMutants = budgetUntil(end + mutantSeconds, 2e6);
             searchFor(goals_, Liberty::Calls, forMutants.share(0.15), 0.05);
@@ -268,9 +286,7 @@ private:
     }
 
     /// A rejected test sends its goals back to the inputs that are left, and to the search.
-    void makeTests() {
-        verify::Replayer replayer(folder_.path() / "replay", unit_.suite, program_, unit_.helpers,
-                                  jobs_);
+    void makeTests(verify::Replayer& replayer) {
         double lastReplay =
             replaySeconds(static_cast<double>(std::ranges::count(campaign_.shown(), true)) /
                           (result_.hasMutants ? 8 : 4));
@@ -384,6 +400,7 @@ private:
     std::vector<CallSite> callSites_; ///< Those that have not been checked.
     std::string stage_;
     Generated result_;
+    std::future<fs::path> mutatedLibrary_; ///< Last, so that its thread ends before what it uses.
 };
 
 } // namespace
