@@ -1,6 +1,7 @@
 #include "report/step_report.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -20,12 +21,14 @@ PlanCoverage coverageByStep(const UnitReport& unit) {
              }))});
     }
     StepCoverage total{"Total", unit.tests.size()};
+    std::map<std::uint32_t, bool> sites;
     for (const GoalReport& report : unit.goals) {
         if (report.goal.kind != GoalKind::Call) {
             continue;
         }
         const Crossing& crossing = plan.crossings[report.goal.subject];
         const bool isCovered = report.status == GoalStatus::Covered;
+        sites[crossing.site] |= isCovered;
         const bool isPlain = std::ranges::any_of(unit.tests, [&](const TestReport& test) {
             return std::ranges::binary_search(test.features, report.goal.ways[0][0]) &&
                    test.text.find("STUB_INSTEAD(") == std::string::npos;
@@ -39,11 +42,12 @@ PlanCoverage coverageByStep(const UnitReport& unit) {
             count->unasserted += isCovered && !isWatched ? 1 : 0;
         }
     }
-    return {std::move(steps), total};
+    const auto exercised = std::ranges::count_if(sites, [](const auto& any) { return any.second; });
+    return {std::move(steps), total, {sites.size(), static_cast<std::size_t>(exercised)}};
 }
 
 std::string stepTable(const UnitReport& unit) {
-    auto [steps, total] = coverageByStep(unit);
+    auto [steps, total, sites] = coverageByStep(unit);
     steps.push_back(total);
     std::size_t width = std::string_view("Function").size();
     for (const StepCoverage& step : steps) {
@@ -60,7 +64,8 @@ std::string stepTable(const UnitReport& unit) {
                     std::to_string(step.tests),
                     step.calls == 0 ? "-" : fmt::format("{}/{}", step.covered, step.calls));
     }
-    text += total.bypassing + total.unasserted != 0 ? "\n" : "";
+    text += fmt::format("\n  {} of {} exercised\n", sites.covered,
+                        counted(sites.total, "call site is", "call sites are"));
     if (total.bypassing != 0) {
         text += fmt::format("  {} covered only with a stub for an integrated function\n",
                             counted(total.bypassing, "call is", "calls are"));

@@ -20,6 +20,7 @@ struct StepCoverage {
 struct PlanCoverage {
     std::vector<StepCoverage> steps;
     StepCoverage total;
+    GoalCount sites; ///< A site is covered when the call of any of its targets is.
 };
 
 [[nodiscard]] PlanCoverage coverageByStep(const UnitReport& unit);

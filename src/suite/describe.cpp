@@ -43,13 +43,6 @@ std::string operandWords(std::string_view code) {
     return wordsOf(isCall ? code.substr(0, code.find('(')) : code);
 }
 
-std::string statementWords(std::string_view code) {
-    for (const std::string_view keyword : {"}", "else ", "if ", "while ", "for ", "return "}) {
-        code = trimmed(code.substr(code.starts_with(keyword) ? keyword.size() : 0));
-    }
-    return wordsOf(code);
-}
-
 /// The text on each side of the outermost `symbol`.
 std::pair<std::string_view, std::string_view> operandsOf(std::string_view text,
                                                          std::string_view symbol) {
@@ -66,6 +59,29 @@ std::pair<std::string_view, std::string_view> operandsOf(std::string_view text,
         }
     }
     return {text, {}};
+}
+
+/// What a statement is for: the result, the variable that it sets or the function that it calls.
+std::string statementWords(std::string_view code) {
+    bool isCondition = false;
+    for (const std::string_view keyword : {"}", "else ", "if ", "while ", "for ", "switch "}) {
+        isCondition =
+            isCondition || (code.starts_with(keyword) && keyword != "}" && keyword != "else ");
+        code = trimmed(code.substr(code.starts_with(keyword) ? keyword.size() : 0));
+    }
+    if (isCondition || code.empty()) {
+        return wordsOf(code);
+    }
+    if (code.starts_with("return ") || code.starts_with("return(")) {
+        return "result";
+    }
+    code = code.substr(0, code.find(';'));
+    auto [target, value] = operandsOf(code, "=");
+    if (value.empty() || target.ends_with('=') || target.ends_with('!')) {
+        return operandWords(code);
+    }
+    target = target.substr(0, std::min(target.find('['), target.find_last_not_of(" +-*/%&|^") + 1));
+    return wordsOf(target.substr(target.rfind(' ') + 1));
 }
 
 std::string situationOf(const Condition& condition, std::uint32_t outcome) {

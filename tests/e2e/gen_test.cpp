@@ -142,6 +142,26 @@ TEST(Gen, AFileNameStaysTextInTheMakefile) {
     EXPECT_FALSE(fs::exists(suite.path() / "jackdaw-tests/hit"));
 }
 
+TEST(Gen, ATestForAMutantIsNamedByWhatItsStatementIsFor) {
+    Suite suite;
+    suite.write("unit.c", R"(struct tank { unsigned level; };
+void pump(unsigned rate);
+void fill(struct tank *tank, unsigned char litres) {
+    tank->level += litres * 2u;
+}
+void drive(unsigned char rate) {
+    pump(rate * 3u);
+}
+unsigned twice(unsigned char x) {
+    return x * 2u;
+}
+)");
+    suite.generate({"unit.c"});
+    EXPECT_THAT(suite.read("jackdaw-tests/test_unit.c"),
+                testing::AllOf(HasSubstr("(fill_pins_level)"), HasSubstr("(drive_pins_pump)"),
+                               HasSubstr("(twice_pins_result)")));
+}
+
 TEST(Gen, BadInputNamesItsCauseAndWritesNothing) {
     Suite suite;
     suite.write("syntax.c", "int f(void) {\n  return 1\n}\n");
