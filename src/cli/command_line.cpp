@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 #include <string_view>
 
 #include <fmt/format.h>
@@ -53,6 +54,10 @@ ExitStatus runCommandLine(int argc, char** argv) {
         return ExitStatus::Interrupted;
     } catch (const InputError& error) {
         fmt::print(stderr, "{}\n", error.what());
+        return ExitStatus::BadInput;
+    } catch (const std::filesystem::filesystem_error& error) {
+        fmt::print(stderr, "{}: {}\n  check the folder's permissions and free space\n",
+                   error.path1().string(), error.code().message());
         return ExitStatus::BadInput;
     } catch (const std::exception& error) {
         if (std::ferror(stdout) != 0) {

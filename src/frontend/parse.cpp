@@ -7,6 +7,8 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <fmt/format.h>
+#include <llvm/Support/thread.h>
 
 #include "frontend/host_copy/host_files.hpp"
 #include "project/cross/host_text.hpp"
@@ -55,6 +57,32 @@ private:
     std::optional<InputError> error_;
 };
 
+/// The compilers that build the tests recurse over the code on an ordinary stack.
+void requireShallow(const ParsedFile& file) {
+    constexpr unsigned deepest = 2000;
+    std::vector<std::pair<const clang::Stmt*, unsigned>> pending;
+    for (const clang::FunctionDecl* function : file.definitions()) {
+        for (pending.emplace_back(function->getBody(), 0); !pending.empty();) {
+            const auto [node, depth] = pending.back();
+            pending.pop_back();
+            // A run of case labels nests, but only in the syntax tree.
+            const unsigned next = depth + (llvm::isa<clang::SwitchCase>(node) ? 0 : 1);
+            if (next > deepest) {
+                const Place place = file.placeOf(function->getLocation());
+                throw InputError({displayName(place.file), place.line},
+                                 fmt::format("{} nests more than {} statements and operators",
+                                             function->getName().str(), deepest),
+                                 "split its longest expression or chain of `else if`");
+            }
+            for (const clang::Stmt* child : node->children()) {
+                if (child != nullptr) {
+                    pending.emplace_back(child, next);
+                }
+            }
+        }
+    }
+}
+
 class ParseAction : public clang::ASTFrontendAction {
 public:
     ParseAction(bool keepTokens, const std::function<void(ParsedFile&)>& use)
@@ -79,6 +107,7 @@ private:
         }
         try {
             ParsedFile file{compiler.getASTContext(), compiler.getPreprocessor(), edits_};
+            requireShallow(file);
             use_(file);
         } catch (...) {
             failure = std::current_exception();
@@ -150,7 +179,9 @@ void parse(const ParseRequest& request, const std::function<void(ParsedFile&)>& 
     compiler.createDiagnostics(&errors, false);
     compiler.createFileManager(filesFor(request.flags));
     ParseAction action(request.keepTokens, use);
-    compiler.ExecuteAction(action);
+    // Clang recurses before the depth can be checked. Only the pages that it touches cost memory.
+    constexpr unsigned stackSize = 256U << 20U;
+    llvm::thread(std::optional(stackSize), [&] { compiler.ExecuteAction(action); }).join();
     errors.rethrow();
     if (action.failure) {
         std::rethrow_exception(action.failure);

@@ -162,6 +162,18 @@ unsigned twice(unsigned char x) {
                                HasSubstr("(twice_pins_result)")));
 }
 
+TEST(Gen, CodeThatNestsTooDeeplyIsRefusedByName) {
+    Suite suite;
+    std::string text = "int pick(int x) {";
+    for (int i = 0; i < 2500; ++i) {
+        text += "if (x == " + std::to_string(i) + ") return 1; else ";
+    }
+    suite.write("unit.c", text + "return 0; }\n");
+    const CommandResult result = suite.jackdaw({"gen", "unit.c"});
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.errors, HasSubstr("unit.c:1: pick nests more than 2000"));
+}
+
 TEST(Gen, BadInputNamesItsCauseAndWritesNothing) {
     Suite suite;
     suite.write("syntax.c", "int f(void) {\n  return 1\n}\n");

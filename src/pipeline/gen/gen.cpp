@@ -1,5 +1,7 @@
 #include "pipeline/gen/gen.hpp"
 
+#include <unistd.h>
+
 #include <fmt/format.h>
 
 #include "pipeline/gen/acceptance.hpp"
@@ -125,6 +127,9 @@ void requireSoundOptions(const Options& options, const store::Folder& folder) {
             throw InputError({"--accept-only"}, fmt::format("there is no kept test \"{}\"", name),
                              suggestion(name, known));
         }
+    }
+    if (access(folder.path().c_str(), W_OK) != 0) {
+        throw InputError({options.out}, "this folder cannot be written", "name another with -o");
     }
     if (!folder.kept().files.contains("Makefile")) {
         folder.requireUnedited("Makefile");
