@@ -51,7 +51,8 @@ void Machine::failAccess(Address base, Address bad, Address end, std::uint32_t s
 }
 
 void Machine::access(Address base, Region bytes, unsigned mode, bool isScalar, std::uint32_t site) {
-    work += 3 + bytes.size / 8;
+    // A wild size fails early, and must not use up the search's budget.
+    work += 3 + std::min(bytes.size, objectStride) / 8;
     if (!allMemory.holds(bytes.begin)) {
         // The C library's own tables may be read. A wild read ends in a signal.
         const bool isErrno = bytes.begin == addressOf(&errno);

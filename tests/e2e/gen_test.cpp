@@ -174,6 +174,22 @@ TEST(Gen, CodeThatNestsTooDeeplyIsRefusedByName) {
     EXPECT_THAT(result.errors, HasSubstr("unit.c:1: pick nests more than 2000"));
 }
 
+TEST(Gen, ACopyOfAWildSizeDoesNotEndTheSearch) {
+    Suite suite;
+    const Json unit = suite.generateFrom(R"(#include <string.h>
+int room;
+char packet[16];
+int send_nothing(int kind)
+{
+    int length = room < 4 ? room - 4 : 0;
+    if (length)
+        memcpy(packet, NULL, length);
+    return kind == 77 ? 1 : 0;
+}
+)");
+    EXPECT_EQ(unit["goals"]["branch"]["covered"], 4);
+}
+
 TEST(Gen, BadInputNamesItsCauseAndWritesNothing) {
     Suite suite;
     suite.write("syntax.c", "int f(void) {\n  return 1\n}\n");
