@@ -73,11 +73,9 @@ public:
 private:
     void checkDifference(const BinaryOperator& difference) {
         const std::string left = fmt::format("jackdaw_p{}", temporaries_++);
-        const std::string before = "({ __auto_type jackdaw_end = (";
-        body_.prologue += "jackdaw_address " + left + " = 0; ";
-        body_.file.edits.wrap(difference.getLHS()->getSourceRange(), before,
-                              "); " + left + " = jackdaw_end; jackdaw_end; })");
-        body_.file.edits.wrap(difference.getRHS()->getSourceRange(), before,
+        keepAddress(*difference.getLHS(), left);
+        body_.file.edits.wrap(difference.getRHS()->getSourceRange(),
+                              "({ __auto_type jackdaw_end = (",
                               "); jackdaw_subtract(" + left + ", jackdaw_end); jackdaw_end; })");
     }
 
@@ -174,6 +172,10 @@ private:
             check = fmt::format("jackdaw_accessed({}, {}, {}, {}, {})", pointer, access.offset,
                                 access.size, mode, site);
         }
+        const Expr* origin = indexedPointerOf(access);
+        const std::string from = fmt::format("jackdaw_p{}", temporaries_++);
+        check +=
+            origin != nullptr ? fmt::format("; jackdaw_leap({}, {}, {})", from, pointer, site) : "";
         const std::string after = fmt::format("); {}; {}; }}))", check, pointer);
         TokenEdits& edits = body_.file.edits;
         if (access.isArrow) {
@@ -182,6 +184,27 @@ private:
             edits.wrapLvalue(access.root->getSourceRange(), "(*({ __auto_type " + pointer + " = &(",
                              after);
         }
+        if (origin != nullptr) {
+            keepAddress(*origin, from);
+        }
+    }
+
+    /// The `p` of `p[i]`, unless it is an array or a register, or `i` is a constant.
+    [[nodiscard]] const Expr* indexedPointerOf(const MemoryAccess& access) const {
+        const auto* subscript =
+            access.isArrow ? nullptr : dyn_cast<ArraySubscriptExpr>(access.root);
+        return subscript != nullptr && !access.lvalue->getType().isVolatileQualified() &&
+                       subscript->getBase()->IgnoreParenImpCasts()->getType()->isPointerType() &&
+                       !isConstant(*subscript->getBase(), context_) &&
+                       !isConstant(*subscript->getIdx(), context_)
+                   ? subscript->getBase()
+                   : nullptr;
+    }
+
+    void keepAddress(const Expr& pointer, const std::string& name) {
+        body_.prologue += "jackdaw_address " + name + " = 0; ";
+        body_.file.edits.wrap(pointer.getSourceRange(), "({ __auto_type jackdaw_end = (",
+                              "); " + name + " = jackdaw_end; jackdaw_end; })");
     }
 
     /// Names the register only by text that means the same outside any function or macro.

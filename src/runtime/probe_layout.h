@@ -18,6 +18,8 @@
 /* All memory that the unit may touch. Each byte has a shadow byte, JACKDAW_SPAN above it. */
 #define JACKDAW_MEMORY 0x70000000UL
 #define JACKDAW_SPAN 0x08000000UL
+#define JACKDAW_STACK (JACKDAW_MEMORY + 0x7000000)
+#define JACKDAW_STACK_SIZE 0x100000
 
 /* Shadow bits that let a probe go on without asking the worker. */
 #define JACKDAW_READ 1

@@ -24,6 +24,7 @@ __attribute__((noreturn)) void jackdaw_bad_index(unsigned site);
 __attribute__((noreturn)) void jackdaw_unset(unsigned site);
 void jackdaw_callee(void* function, unsigned site);
 void jackdaw_subtracted(jackdaw_address left, jackdaw_address right);
+void jackdaw_leapt(jackdaw_address from, jackdaw_address to, unsigned site);
 int jackdaw_round(unsigned site);
 void jackdaw_variadic_argument(unsigned function);
 unsigned jackdaw_enter_frame(void);
@@ -106,6 +107,13 @@ JACKDAW_INLINE void jackdaw_at(unsigned site, int is_inexact) {
 JACKDAW_INLINE void jackdaw_subtract(jackdaw_address left, jackdaw_address right) {
     if ((unsigned long)left - (unsigned long)right + 60 > 120) {
         jackdaw_subtracted(left, right);
+    }
+}
+
+/* Locals lie so close that a large index can leap the gap between two. */
+JACKDAW_INLINE void jackdaw_leap(jackdaw_address from, jackdaw_address to, unsigned site) {
+    if (JACKDAW_RARELY((unsigned long)from - JACKDAW_STACK < JACKDAW_STACK_SIZE)) {
+        jackdaw_leapt(from, to, site);
     }
 }
 

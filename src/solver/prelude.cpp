@@ -33,6 +33,8 @@ JACKDAW_INLINE void jackdaw_keep_frame(unsigned* frame) {}
 #define jackdaw_at(site, is_inexact) (void)0
 #define jackdaw_callee(function, site) (void)0
 #define jackdaw_subtract(left, right) (void)0
+#define jackdaw_leap(from, to, site) (void)0
+#define jackdaw_output(to, size) (void)0
 #define jackdaw_variadic_argument(function) (void)0
 #define jackdaw_local(address, size, alignment, is_set) (void)0
 #define jackdaw_accessed(base, offset, size, mode, site) (void)0

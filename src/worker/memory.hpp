@@ -34,7 +34,7 @@ inline constexpr Address resultStride = 0x1040;
 inline constexpr Region resultArea{JACKDAW_MEMORY + 0x5A00000, 0x90000};
 inline constexpr Region deviceArea{JACKDAW_MEMORY + 0x5B00000, 0x40000};
 inline constexpr Region heapArea{JACKDAW_MEMORY + 0x6000000, 0x400000};
-inline constexpr Region stackArea{JACKDAW_MEMORY + 0x7000000, 0x100000};
+inline constexpr Region stackArea{JACKDAW_STACK, JACKDAW_STACK_SIZE};
 
 /// Objects lie far apart, so that a stray index misses its neighbours, and staggered for the cache.
 [[nodiscard]] constexpr Address objectAddress(std::uint32_t index) {

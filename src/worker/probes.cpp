@@ -2,6 +2,9 @@
 
 #include <cstdarg>
 
+#include <algorithm>
+#include <cstring>
+
 #include "worker/machine.hpp"
 
 using namespace jackdaw;
@@ -49,6 +52,13 @@ void jackdaw_subtracted(Address left, Address right) {
     if (right != 0 && (left == 0 || (left < objectArea.begin) != (right < objectArea.begin) ||
                        !machine->areOrdered(left, right))) {
         machine->leave(Ending::Abandoned);
+    }
+}
+
+void jackdaw_leapt(Address from, Address to, unsigned site) {
+    const auto [low, high] = std::minmax(from, to);
+    if (!stackArea.holds(to) || std::memchr(&shadowOf(low), 0, high - low) != nullptr) {
+        machine->fail(FaultKind::OutOfBounds, site);
     }
 }
 

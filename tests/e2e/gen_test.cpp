@@ -190,6 +190,22 @@ int send_nothing(int kind)
     EXPECT_EQ(unit["goals"]["branch"]["covered"], 4);
 }
 
+TEST(Gen, AnIndexThatLeapsOutOfALocalIsAFinding) {
+    Suite suite;
+    const Json unit = suite.generateFrom(
+        R"(static int at(const unsigned char *bytes, int index) { return bytes[index]; }
+int peek(int is_far)
+{
+    unsigned char frame[10] = {0};
+    return is_far ? at(frame, 200) * 0 : at(frame, 9) + at(frame + 10, -10);
+}
+)");
+    EXPECT_THAT(suite.read("jackdaw-tests/test_unit.c"), HasSubstr("STUB_INSTEAD(at)"));
+    EXPECT_EQ(unit["goals"]["branch"]["covered"], 2);
+    ASSERT_EQ(unit["findings"].size(), 1);
+    EXPECT_EQ(unit["findings"][0]["kind"], "out-of-bounds");
+}
+
 TEST(Gen, BadInputNamesItsCauseAndWritesNothing) {
     Suite suite;
     suite.write("syntax.c", "int f(void) {\n  return 1\n}\n");
