@@ -160,10 +160,11 @@ private:
             check = fmt::format("{0} = jackdaw_device({0}, {1}, {2}, {3}, {4})", pointer,
                                 access.offset, access.size, mode, site);
             nameRegister(access, address);
-            if (address.value_or(0) >= highestRegister + registerReach) {
+            if (const std::uint32_t at = address.value_or(0);
+                at >= highestRegister + registerReach) {
                 body_.program.functions[body_.function].skipped = fmt::format(
                     "it uses the register at 0x{:08X}, and a test cannot map one above 0x{:08X}",
-                    *address, highestRegister);
+                    at, highestRegister);
             }
         } else if (access.size <= 8 && llvm::isPowerOf2_64(access.size)) {
             check = fmt::format("jackdaw_access{}({}, {}, {}, {})", access.size, pointer,

@@ -84,7 +84,8 @@ public:
             goals.push_back(goalJson(report));
             if (unit_.program.hasSteps()) {
                 goals.back()["file"] = results.repository.pathOf(fileOf(unit_, report.goal));
-                goals.back()["step"] = unit_.program.integration.crossings[report.goal.subject].step;
+                goals.back()["step"] =
+                    unit_.program.integration.crossings[report.goal.subject].step;
             }
         }
         Json steps = Json::array();

@@ -172,6 +172,20 @@ std::string impossibleRows(const Decision& decision, const std::vector<Feature>&
                        fmt::join(rows, ", "), edges.size() > rows.size() ? " and more" : "");
 }
 
+std::string whyNotCalled(const Program& program, const Generated& generated, std::uint32_t index) {
+    const Function& function = program.functions[index];
+    const auto fault = std::ranges::find(generated.findings, index,
+                                         [](const Finding& any) { return any.input.target(); });
+    return !function.skipped.empty() ? "no test can call it: " + function.skipped
+           : fault != generated.findings.end()
+               ? fmt::format("every input that was tried fails, as with {} at line {}",
+                             nameOf(fault->fault.kind), fault->fault.line)
+           : spansLinkerSymbols(program, function)
+               ? "it works on the memory between linker symbols, which only the target's own "
+                 "link lays out"
+               : "no test calls its function";
+}
+
 } // namespace
 
 std::string whyInfeasible(const Program& program, const solver::Solution& solution,
@@ -218,16 +232,7 @@ std::string whyOpen(const Unit& unit, const Generated& generated, const Goal& go
         return fmt::format("declined: its decision can go more than {} ways", maxTestVectors);
     }
     if (!program.hasSteps() && !shown[program.conditions[function.entry].firstEdge]) {
-        const auto fault = std::ranges::find(generated.findings, goal.function,
-                                             [](const Finding& any) { return any.input.target(); });
-        return !function.skipped.empty() ? "no test can call it: " + function.skipped
-               : fault != generated.findings.end()
-                   ? fmt::format("every input that was tried fails, as with {} at line {}",
-                                 nameOf(fault->fault.kind), fault->fault.line)
-               : spansLinkerSymbols(program, function)
-                   ? "it works on the memory between linker symbols, which only the target's own "
-                     "link lays out"
-                   : "no test calls its function";
+        return whyNotCalled(program, generated, goal.function);
     }
     const search::Sighting* best = nullptr;
     Feature nearest = 0;

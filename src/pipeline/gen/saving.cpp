@@ -23,7 +23,7 @@ void Saver::add(const UnitRun& run) {
 
 void Saver::queue(const UnitRun& run) {
     if (run.outcome && added_.insert(&run).second) {
-        waiting_.push_back(&run);
+        waiting_.emplace_back(&run, &*run.outcome);
     }
 }
 
@@ -39,12 +39,12 @@ void Saver::write(std::set<std::string> renewed, std::vector<store::KeptShard> s
     std::map<std::string, store::KeptUnit> units;
     std::map<std::string, emit::SuiteUnit> suites;
     std::map<std::string, store::NewFile> files;
-    for (const UnitRun* run : waiting_) {
+    for (const auto& [run, outcome] : waiting_) {
         const std::string& stem = run->kept.stem;
         renewed.insert(stem);
         units[stem] = run->kept;
-        suites[stem] = run->outcome->suite;
-        for (const auto& [name, text] : run->outcome->files) {
+        suites[stem] = outcome->suite;
+        for (const auto& [name, text] : outcome->files) {
             // Other units may need the support for Unity after this one has gone.
             files[name] = {text, name.starts_with("unity/support/") ? "*" : stem};
         }
@@ -66,8 +66,8 @@ void Saver::write(std::set<std::string> renewed, std::vector<store::KeptShard> s
         files[name] = {text};
     }
     folder_.update(std::move(next), files, renewed);
-    for (const UnitRun* run : std::exchange(waiting_, {})) {
-        const UnitReport& report = run->outcome->report;
+    for (const auto& [run, outcome] : std::exchange(waiting_, {})) {
+        const UnitReport& report = outcome->report;
         if (!run->review.isEdited &&
             std::ranges::all_of(report.tests, &std::string::empty, &TestReport::failure)) {
             rememberReview(run->review, run->kept, report, folder_);

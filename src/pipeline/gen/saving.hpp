@@ -25,7 +25,7 @@ private:
     const Options& options_;
     store::Folder& folder_;
     std::mutex mutex_;
-    std::vector<const UnitRun*> waiting_;
+    std::vector<std::pair<const UnitRun*, const Outcome*>> waiting_;
     std::set<const UnitRun*> added_;
     double nextWrite_;
 };

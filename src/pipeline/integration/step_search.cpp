@@ -273,7 +273,7 @@ private:
         pursue(campaign, plainAims, Liberty::Public, 1, 0);
         pursue(campaign, plainAims, Liberty::Private, 2, 8);
         std::ranges::for_each(diverting, [&](Candidate& any) { campaign.add(std::move(any)); });
-        pursue(campaign, aims, Liberty::Divert, 4, 16);
+        pursue(campaign, aims, Liberty::Divert, 2, 4);
         collect(campaign);
         if (program_.functions[function].isDivertible) {
             rescue(std::move(changed), function, aims, campaign.shown());
