@@ -74,11 +74,12 @@ void addCallSites(const FunctionDecl& caller, const ParsedFile& file,
 std::multimap<std::string, CallSite> callSitesIn(const SourceFile& source) {
     std::multimap<std::string, CallSite> sites;
     try {
-        parse({source.path, hostBuildOf(source).flags}, [&](ParsedFile& file) {
-            for (const FunctionDecl* caller : file.definitions()) {
-                addCallSites(*caller, file, sites);
-            }
-        });
+        parse({.file = source.path, .flags = hostBuildOf(source).flags, .keepTokens = true},
+              [&](ParsedFile& file) {
+                  for (const FunctionDecl* caller : file.definitions()) {
+                      addCallSites(*caller, file, sites);
+                  }
+              });
     } catch (const InputError&) {
         return {}; // That is reported when the file itself is tested.
     }

@@ -57,5 +57,19 @@ int use(unsigned n) {
               (Notes{{"clear", "past the 2-byte buffer half that use passes at user.c:6"}}));
 }
 
+TEST(Callers, ABufferThatMacrosPieceTogetherIsRead) {
+    const Workspace workspace;
+    workspace.write("send.c", "int send_two(const char *bytes) { return bytes[0] + bytes[1]; }\n");
+    workspace.write("main.c",
+                    "#define OPEN frames[0\n#define CLOSE ]\nint send_two(const char *bytes);\n"
+                    "char frames[2][1];\nint run(void) { return send_two(OPEN + 1 CLOSE); }\n"
+                    "#define HEAD \"\"\n#define TAIL \"\"\n#define SEND(a) send_two(a TAIL)\n"
+                    "int greet(void) { return SEND(HEAD); }\n");
+    const CommandResult result =
+        workspace.jackdaw({"gen", "send.c", "main.c", "--goals", "branch"});
+    EXPECT_EQ(result.status, 0) << result.errors;
+    EXPECT_THAT(result.output, testing::HasSubstr("past the 1-byte buffer"));
+}
+
 } // namespace
 } // namespace jackdaw

@@ -19,10 +19,10 @@ bool shows(const Candidate& candidate, Feature feature) {
 
 class StepSearch {
 public:
-    StepSearch(const Unit& unit, std::span<const Goal> goals, const Options& options,
+    StepSearch(const Unit& unit, std::span<const Goal> goals, std::uint64_t seed,
                engine::Workers& workers, Campaign& harvest)
         : unit_(unit), program_(unit.program), crossings_(program_.integration.crossings),
-          options_(options), workers_(workers), harvest_(harvest), isOpen_(crossings_.size()),
+          seed_(seed), workers_(workers), harvest_(harvest), isOpen_(crossings_.size()),
           into_(program_.functions.size()) {
         for (const Goal& goal : goals) {
             isOpen_[goal.subject] = true;
@@ -241,7 +241,7 @@ private:
         std::vector<std::uint32_t> roots = unit_.targets;
         std::erase_if(roots,
                       [&](std::uint32_t any) { return program_.functions[any].step > step_; });
-        Campaign campaign(program_, std::move(roots), mixHash(options_.seed, step_));
+        Campaign campaign(program_, std::move(roots), mixHash(seed_, step_));
         campaign.step = step_;
         campaign.roundWork = roundWork;
         campaign.onProgress = harvest_.onProgress;
@@ -283,7 +283,7 @@ private:
     const Unit& unit_;
     const Program& program_;
     const std::vector<Crossing>& crossings_;
-    const Options& options_;
+    std::uint64_t seed_;
     engine::Workers& workers_;
     Campaign& harvest_;
     std::vector<bool> isOpen_;
@@ -298,7 +298,18 @@ private:
 void searchSteps(const Unit& unit, std::span<const Goal> goals, std::span<const Input> kept,
                  const Options& options, engine::Budget budget, engine::Workers& workers,
                  engine::Campaign& harvest) {
-    StepSearch(unit, goals, options, workers, harvest).run(kept, budget);
+    // One unlucky step cuts off all that lies behind it, so what is left gets a fresh start.
+    std::vector<Goal> open(goals.begin(), goals.end());
+    std::vector<Input> known(kept.begin(), kept.end());
+    for (const double share : {0.6, 1.0}) {
+        StepSearch(unit, open, mixHash(options.seed, known.size()), workers, harvest)
+            .run(known, budget.share(share));
+        std::erase_if(open, [&](const Goal& goal) { return goal.isMet(harvest.shown()); });
+        if (open.empty()) {
+            return;
+        }
+        std::ranges::transform(harvest.candidates(), std::back_inserter(known), &Candidate::input);
+    }
 }
 
 } // namespace jackdaw::gen
