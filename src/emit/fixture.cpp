@@ -175,7 +175,7 @@ std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
                       (program.hasSteps() && function.origin == Origin::Included &&
                        !function.needsExternal)) &&
                      !function.isStatic)) &&
-                   isLibcName(function.name)) {
+                   isLibcName(function.name) && !function.hasOwnSymbol) {
             before += renaming(function.name, "unit_");
             // An alias names the symbol, and so must follow.
             const std::string alias = "alias(\"" + function.name + '"';

@@ -237,6 +237,7 @@ void Symbols::describe(std::uint32_t index) {
     function.line = place.line;
     function.lastLine = file_.placeOf(declaration.getEndLoc()).line;
     function.isStatic = !declaration.isExternallyVisible();
+    function.hasOwnSymbol = declaration.getMostRecentDecl()->hasAttr<AsmLabelAttr>();
     function.isShadowedByMacro = file_.preprocessor.isMacroDefined(function.name);
     if (definitionOf(index) != nullptr) {
         const bool isOwn =

@@ -81,6 +81,7 @@ struct Function {
     Rules rules;
     std::uint32_t step = 0;           ///< Of integration, from which on it is real.
     std::uint32_t replacement = none; ///< It is weak, and this other definition runs instead.
+    bool hasOwnSymbol = false; ///< Its declaration names one, as glibc's `fopen` names `fopen64`.
 
     [[nodiscard]] bool isTarget() const { return origin == Origin::Unit && skipped.empty(); }
     [[nodiscard]] bool isStub() const { return origin >= Origin::Stub; }

@@ -206,6 +206,20 @@ int peek(int is_far)
     EXPECT_EQ(unit["findings"][0]["kind"], "out-of-bounds");
 }
 
+TEST(Gen, ALibraryFunctionThatTheHeaderRedirectsCanBeAStub) {
+    Suite suite;
+    const Json unit = suite.generateFrom(R"(#define _FILE_OFFSET_BITS 64
+#include <stdio.h>
+int has_number(const char *path)
+{
+    FILE *file = fopen(path, "r");
+    return file && fscanf(file, "%*d") == 0;
+}
+)");
+    EXPECT_EQ(unit["goals"]["branch"]["covered"], 4);
+    EXPECT_EQ(suite.jackdaw({"check"}).status, 0);
+}
+
 TEST(Gen, BadInputNamesItsCauseAndWritesNothing) {
     Suite suite;
     suite.write("syntax.c", "int f(void) {\n  return 1\n}\n");

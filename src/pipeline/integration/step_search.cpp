@@ -298,14 +298,15 @@ private:
 void searchSteps(const Unit& unit, std::span<const Goal> goals, std::span<const Input> kept,
                  const Options& options, engine::Budget budget, engine::Workers& workers,
                  engine::Campaign& harvest) {
-    // One unlucky step cuts off all that lies behind it, so what is left gets a fresh start.
+    // One unlucky step cuts off all that lies behind it, so what is left gets fresh starts.
     std::vector<Goal> open(goals.begin(), goals.end());
     std::vector<Input> known(kept.begin(), kept.end());
-    for (const double share : {0.6, 1.0}) {
+    for (const double share : {0.55, 0.4, 0.5, 1.0}) {
         StepSearch(unit, open, mixHash(options.seed, known.size()), workers, harvest)
             .run(known, budget.share(share));
-        std::erase_if(open, [&](const Goal& goal) { return goal.isMet(harvest.shown()); });
-        if (open.empty()) {
+        const auto met =
+            std::erase_if(open, [&](const Goal& goal) { return goal.isMet(harvest.shown()); });
+        if (met == 0 || open.empty()) {
             return;
         }
         std::ranges::transform(harvest.candidates(), std::back_inserter(known), &Candidate::input);
