@@ -66,11 +66,32 @@ public:
                        binary->getRHS()->getType()->isPointerType() &&
                        !isConstant(*binary, context_)) {
                 checkDifference(*binary);
+            } else if (binary != nullptr && scrambles(*binary)) {
+                refuseAddressesIn(*binary);
             }
         });
     }
 
 private:
+    /// As a hash does, and a test of alignment does not.
+    [[nodiscard]] bool scrambles(const BinaryOperator& binary) const {
+        return binary.getOpcode() == BO_Xor || binary.getOpcode() == BO_Mul ||
+               (binary.getOpcode() == BO_Rem && !isConstant(*binary.getRHS(), context_));
+    }
+
+    /// What comes of an address differs from run to run, as its distance from null does.
+    void refuseAddressesIn(const BinaryOperator& binary) {
+        forEachEvaluated(&binary, [&](const Stmt& node) {
+            const auto* cast = dyn_cast<CastExpr>(&node);
+            if (cast != nullptr && cast->getCastKind() == CK_PointerToIntegral &&
+                !isConstant(*cast, context_) && refused_.insert(cast).second) {
+                body_.file.edits.wrap(
+                    cast->getSubExpr()->getSourceRange(), "({ __auto_type jackdaw_end = (",
+                    "); jackdaw_subtract(0, (jackdaw_address)jackdaw_end); jackdaw_end; })");
+            }
+        });
+    }
+
     void checkDifference(const BinaryOperator& difference) {
         const std::string left = fmt::format("jackdaw_p{}", temporaries_++);
         keepAddress(*difference.getLHS(), left);
@@ -268,6 +289,7 @@ private:
     Body& body_;
     const ASTContext& context_;
     llvm::DenseSet<const VarDecl*> addressed_;
+    llvm::DenseSet<const CastExpr*> refused_;
     unsigned temporaries_ = 0;
 };
 

@@ -220,6 +220,19 @@ int has_number(const char *path)
     EXPECT_EQ(suite.jackdaw({"check"}).status, 0);
 }
 
+TEST(Gen, NoTestRestsOnTheHashOfAnAddress) {
+    Suite suite;
+    const Json unit = suite.generateFrom(R"(int slot_of(const int *key, unsigned char slots)
+{
+    if (!key)
+        return -1;
+    return (unsigned long)key % (slots | 1u) == 0;
+}
+)");
+    EXPECT_EQ(unit["goals"]["branch"]["covered"], 1);
+    EXPECT_TRUE(unit["findings"].empty());
+}
+
 TEST(Gen, BadInputNamesItsCauseAndWritesNothing) {
     Suite suite;
     suite.write("syntax.c", "int f(void) {\n  return 1\n}\n");

@@ -57,7 +57,7 @@ int use(unsigned n) {
               (Notes{{"clear", "past the 2-byte buffer half that use passes at user.c:6"}}));
 }
 
-TEST(Callers, ABufferThatMacrosPieceTogetherIsRead) {
+TEST(CallersInMacros, ABufferThatMacrosPieceTogetherIsRead) {
     const Workspace workspace;
     workspace.write("send.c", "int send_two(const char *bytes) { return bytes[0] + bytes[1]; }\n");
     workspace.write("main.c",
