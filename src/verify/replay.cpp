@@ -53,9 +53,38 @@ public:
         return found;
     }
 
+    /// Rejects the tests that two runs of one program disagree on.
+    void rejectUnsteady(std::map<std::string, Verdict>& first,
+                        std::map<std::string, Verdict> second,
+                        std::span<const emit::TestText> tests, std::span<Verdict> verdicts) const {
+        for (const auto& [start, test] : starts) {
+            const Verdict& before = first[tests[test].name];
+            const Verdict& after = second[tests[test].name];
+            if (before.failedChecks.size() != after.failedChecks.size() ||
+                before.rejection.empty() != after.rejection.empty()) {
+                verdicts[test].rejection = "its result changes from run to run";
+            }
+        }
+    }
+
     std::map<unsigned, std::size_t> starts;
     std::vector<emit::TestText> included;
 };
+
+/// Through a union, code can take an address for a number unseen. Each run has other addresses, so
+/// such a unit's tests run again, as often as about a second allows.
+std::size_t repeatsFor(const Program& program, std::size_t tests) {
+    const auto isPointer = [&](const Field& field) {
+        return program.types[field.type].kind == TypeKind::Pointer;
+    };
+    const bool mayPun = std::ranges::any_of(program.types, [&](const Type& type) {
+        return type.kind == TypeKind::Union && std::ranges::any_of(type.fields, isPointer) &&
+               !std::ranges::all_of(type.fields, isPointer);
+    });
+    constexpr std::size_t mostRuns = 2000;
+    constexpr std::size_t mostRepeats = 24;
+    return mayPun ? std::min(mostRepeats, mostRuns / (tests + 1)) : 0;
+}
 
 void add(Verdict& verdict, const Verdict& more, unsigned start, std::size_t lines) {
     for (FailedCheck check : more.failedChecks) {
@@ -197,6 +226,12 @@ bool Replayer::replayOnce(std::span<const emit::TestText> tests, std::span<Verdi
                 verdict.faultLine = line - (line > 0 && all[index].name == "moved" ? 1 : 0);
             }
             add(verdicts[test], verdict, start, std::ranges::count(tests[test].text, '\n'));
+        }
+        for (std::size_t left =
+                 all[index].name == "plain" ? repeatsFor(program_, layout.starts.size()) : 0;
+             left > 0; --left) {
+            layout.rejectUnsteady(logged, readRunLog(runTests(all[index], "", ""), unitName), tests,
+                                  verdicts);
         }
     }
     return isBuilt;
