@@ -19,4 +19,4 @@ endfunction()
 jackdaw_worker(jackdaw-worker -flto=thin)
 target_link_options(jackdaw-worker PRIVATE "-Wl,--thinlto-cache-dir=${CMAKE_CURRENT_BINARY_DIR}/lto")
 jackdaw_worker(jackdaw-worker32 -m32 -msse2 -mfpmath=sse -idirafter/usr/include/x86_64-linux-gnu)
-set_target_properties(jackdaw-worker32 PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+
