@@ -35,6 +35,7 @@ function(jackdaw_folder name)
   if(JACKDAW_SANITIZE)
     target_compile_options(jackdaw_${name} PUBLIC -g1 -fsanitize=address,undefined
                                                   -fno-sanitize-recover=all)
+    target_compile_options(jackdaw_${name} PRIVATE -O1 -D_GLIBCXX_ASSERTIONS)
     target_link_options(jackdaw_${name} PUBLIC -fsanitize=address,undefined)
   endif()
 endfunction()
