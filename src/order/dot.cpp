@@ -46,13 +46,14 @@ std::string boxAttributes(const Plan& plan, std::span<const Node> steps) {
             steps, [&](Node step) { return plan.ranks[plan.sequence[step]].*property; });
     };
     return fmt::format("label={}, tooltip={}{}{}{}", dotQuoted(boxLabel(plan, steps)),
-                       dotQuoted(boxTooltip(plan, steps)), steps.size() > 1 ? ", shape=box3d" : "",
+                       dotQuoted(boxTooltip(plan, steps)),
+                       steps.size() > 1 ? ", shape=box3d, style=filled" : "",
                        any(&Rank::isRoot) ? ", penwidth=2.5" : "",
-                       any(&Rank::cycle) ? ", fillcolor=\"#fde8c8\"" : "");
+                       any(&Rank::cycle) ? fmt::format(", {}", dotAside) : "");
 }
 
 std::string pictureTitle(const Plan& plan, const Picture& picture) {
-    std::string title = fmt::format("Integration order, {}: {} in {}\nBold: a root. Orange: "
+    std::string title = fmt::format("Integration order, {}: {} in {}\nBold: a root. Yellow: "
                                     "recursion. Dashed: through a pointer.",
                                     nameOf(plan.strategy), counted(plan.steps.size(), "function"),
                                     counted(plan.layers, "layer"));
@@ -64,11 +65,7 @@ std::string pictureTitle(const Plan& plan, const Picture& picture) {
 
 std::string dotOf(const Plan& plan, const Picture& picture) {
     std::string dot = fmt::format(
-        "digraph order {{\n"
-        "  graph [label={}, labelloc=t, fontname=Helvetica, nodesep=0.2, ranksep=0.45];\n"
-        "  node [shape=box, style=filled, fillcolor=\"#e3edf9\", fontname=Helvetica, "
-        "fontsize=11];\n"
-        "  edge [color=\"#5b6675\", arrowsize=0.7];\n",
+        "digraph order {{{}  graph [label={}, labelloc=t, nodesep=0.2, ranksep=0.45];\n", dotStyle,
         dotQuoted(pictureTitle(plan, picture)));
     for (std::size_t index = 0; index < picture.rows.size(); ++index) {
         const Picture::Row& row = picture.rows[index];

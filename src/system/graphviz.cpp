@@ -7,6 +7,17 @@
 #include "system/process.hpp"
 
 namespace jackdaw {
+namespace {
+
+constexpr std::string_view darkGraphStyle = R"(
+<style>@media screen and (prefers-color-scheme:dark){
+.graph text{fill:#e6edf3}.graph>polygon{fill:#0d1117;stroke:none}
+[stroke="#0969da"]{stroke:#58a6ff}[fill="#ddf4ff"]{fill:#15304f}
+[stroke="#7d4e00"]{stroke:#e3b341}[fill="#fff8c5"]{fill:#35290d}
+[stroke="#57606a"]{stroke:#9da7b3}[fill="#57606a"]{fill:#9da7b3}}
+</style>)";
+
+} // namespace
 
 std::string dotQuoted(std::string_view text) {
     std::string quoted = "\"";
@@ -41,7 +52,8 @@ std::string dotToSvg(std::string_view dot, double limitSeconds) {
     if (result.status != 0) {
         throw std::runtime_error("dot failed: " + result.errors);
     }
-    return std::move(result.output);
+    std::string& svg = result.output;
+    return svg.insert(svg.find('>', svg.find("<svg")) + 1, darkGraphStyle);
 }
 
 } // namespace jackdaw

@@ -1,10 +1,6 @@
-#include <algorithm>
-#include <cmath>
-
 #include <fmt/format.h>
 
 #include "support/text.hpp"
-#include "system/graphviz.hpp"
 #include "usage/report/reports.hpp"
 #include "usage/report/writing.hpp"
 
@@ -85,34 +81,6 @@ void printAnalysisJson(std::FILE* out, const UsageModel& model, const Analysis& 
                            jsonNumber(analysis.arcChances[arc]));
     });
     fmt::print(out, "\n}}\n");
-}
-
-std::string modelDot(const UsageModel& model) {
-    const Model& drawn = model.drawn();
-    std::string dot = "digraph usage {\n  node [shape=box, style=rounded, fontname=sans];\n"
-                      "  edge [fontname=sans, fontsize=11];\n";
-    for (StateId state = 0; state < drawn.states.size(); ++state) {
-        dot += fmt::format("  s{} [label={}{}];\n", state,
-                           dotQuoted(fmt::format("{}\n{:.3g}%", drawn.states[state].name,
-                                                 100 * model.occupancy(state))),
-                           state == drawn.source ? ", penwidth=2"
-                           : state == drawn.sink ? ", peripheries=2"
-                                                 : "");
-    }
-    double busiest = 0;
-    for (ArcId arc = 0; arc < drawn.arcs.size(); ++arc) {
-        busiest = std::max(busiest, model.timesTaken(arc));
-    }
-    for (ArcId id = 0; id < drawn.arcs.size(); ++id) {
-        const Arc& arc = drawn.arcs[id];
-        const std::string label =
-            arcLabel(arc) +
-            (drawn.arcsFrom(arc.from).size() > 1 ? fmt::format(" {:.3g}", arc.probability) : "");
-        dot += fmt::format("  s{} -> s{} [label={}, penwidth={:.1f}];\n", arc.from, arc.to,
-                           dotQuoted(" " + std::string(trimmed(label)) + " "),
-                           0.6 + 2.4 * model.timesTaken(id) / busiest);
-    }
-    return dot + "}\n";
 }
 
 } // namespace jackdaw::usage

@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+#include "system/graphviz.hpp"
+#include "usage/report/reports.hpp"
+
+namespace jackdaw::usage {
+namespace {
+
+/// All arcs from one state to another, since Graphviz draws parallel ones through their labels.
+struct Arrow {
+    std::string label;
+    double times = 0;
+};
+
+std::map<std::pair<StateId, StateId>, Arrow> arrowsOf(const UsageModel& model) {
+    const Model& drawn = model.drawn();
+    std::map<std::pair<StateId, StateId>, Arrow> arrows;
+    for (ArcId id = 0; id < drawn.arcs.size(); ++id) {
+        const Arc& arc = drawn.arcs[id];
+        const std::string label =
+            arcLabel(arc) +
+            (drawn.arcsFrom(arc.from).size() > 1 ? fmt::format(" {:.3g}", arc.probability) : "");
+        Arrow& arrow = arrows[{arc.from, arc.to}];
+        arrow.label += fmt::format("{} {} ", arrow.label.empty() ? "" : "\n", trimmed(label));
+        arrow.times += model.timesTaken(id);
+    }
+    return arrows;
+}
+
+} // namespace
+
+std::string modelDot(const UsageModel& model) {
+    // A layout in layers takes minutes for a few hundred tangled arrows, and one by forces a
+    // second.
+    constexpr std::size_t mostArrowsInLayers = 150;
+    const Model& drawn = model.drawn();
+    const auto arrows = arrowsOf(model);
+    std::string dot = fmt::format("digraph usage {{{}", dotStyle);
+    if (arrows.size() > mostArrowsInLayers) {
+        dot += "  graph [layout=sfdp, overlap=prism, sep=\"+25\", outputorder=edgesfirst];\n";
+    }
+    for (StateId state = 0; state < drawn.states.size(); ++state) {
+        dot += fmt::format("  s{} [label={}{}];\n", state,
+                           dotQuoted(fmt::format("{}\n{:.3g}%", drawn.states[state].name,
+                                                 100 * model.occupancy(state))),
+                           state == drawn.source ? ", penwidth=2.5"
+                           : state == drawn.sink ? ", peripheries=2"
+                                                 : "");
+    }
+    double busiest = 0;
+    for (const auto& [ends, arrow] : arrows) {
+        busiest = std::max(busiest, arrow.times);
+    }
+    for (const auto& [ends, arrow] : arrows) {
+        dot += fmt::format("  s{} -> s{} [label={}, penwidth={:.1f}];\n", ends.first, ends.second,
+                           dotQuoted(arrow.label), 0.6 + 2.4 * arrow.times / busiest);
+    }
+    return dot + "}\n";
+}
+
+} // namespace jackdaw::usage
