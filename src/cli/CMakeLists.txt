@@ -9,4 +9,6 @@ endforeach()
 
 add_executable(jackdaw main.cpp)
 target_link_libraries(jackdaw PRIVATE jackdaw_cli)
+# Most symbols that the loader seeks at each start are in these two, so it should look there first.
+target_link_options(jackdaw PRIVATE $<TARGET_FILE:LLVM> $<TARGET_FILE:clang-cpp>)
 set_target_properties(jackdaw PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,9 +1,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "cli/gate_options.hpp"
-#include "cli/project_options.hpp"
-#include "cli/suite_options.hpp"
+#include "cli/options.hpp"
 #include "pipeline/gen/check.hpp"
 #include "pipeline/gen/merging.hpp"
 #include "pipeline/init.hpp"

@@ -46,7 +46,9 @@ ExitStatus runCommandLine(int argc, char** argv) {
 
     try {
         app.parse(static_cast<int>(dashes - argv), argv);
-        return std::fflush(stdout) == 0 ? line.status : reportLostOutput();
+        // A command may have flushed already, to keep its results and its messages in order.
+        return std::fflush(stdout) == 0 && std::ferror(stdout) == 0 ? line.status
+                                                                    : reportLostOutput();
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? ExitStatus::Done : ExitStatus::BadInput;
     } catch (const Interrupted&) {

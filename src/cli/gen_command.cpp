@@ -8,10 +8,8 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
-#include "cli/gate_options.hpp"
 #include "cli/log_options.hpp"
-#include "cli/project_options.hpp"
-#include "cli/suite_options.hpp"
+#include "cli/options.hpp"
 #include "pipeline/gen/gen.hpp"
 #include "search/papers/algorithms.hpp"
 
@@ -34,16 +32,12 @@ void showProgress(const gen::Progress& progress) {
 }
 
 void addAlgorithmOption(CLI::App& command, search::Algorithm& algorithm) {
-    std::map<std::string, search::Algorithm> algorithms;
+    Choices<search::Algorithm> algorithms;
     for (const search::AlgorithmRow& row : search::algorithmTable) {
-        algorithms.emplace(row.name, row.algorithm);
+        algorithms.emplace_back(row.name, row.algorithm);
     }
-    command
-        .add_option_function<std::string>(
-            "--algorithm",
-            [&algorithm, algorithms](const std::string& name) { algorithm = algorithms.at(name); },
-            "The search algorithm; all but auto are published ones, for comparison")
-        ->check(CLI::IsMember(algorithms))
+    addChoice(command, "--algorithm", algorithm, algorithms,
+              "The search algorithm; all but auto are published ones, for comparison")
         ->default_str("auto");
 }
 
@@ -87,17 +81,11 @@ void addGenCommand(CommandLine& line) {
         gen::Options options;
         gen::LogOptions log;
         std::vector<std::string> goals = {"branch", "mcdc", "mutation"};
-        std::string link = "auto";
-        std::string flavour = "unique-cause";
     };
     static const std::map<std::string, GoalKind> goals = {{"branch", GoalKind::Branch},
                                                           {"mcdc", GoalKind::Mcdc},
                                                           {"path", GoalKind::Path},
                                                           {"mutation", GoalKind::Mutation}};
-    static const std::map<std::string, frontend::LinkMode> links = {
-        {"auto", frontend::LinkMode::Auto},
-        {"all", frontend::LinkMode::All},
-        {"none", frontend::LinkMode::None}};
     const auto arguments = std::make_shared<Arguments>();
     gen::Options& options = arguments->options;
     CLI::App& command = *line.app.add_subcommand("gen", "Write a test suite for C files");
@@ -110,17 +98,22 @@ void addGenCommand(CommandLine& line) {
         ->allow_extra_args(false)
         ->check(CLI::IsMember(goals))
         ->capture_default_str();
-    command.add_option("--mcdc", arguments->flavour, "The flavour of MC/DC")
-        ->check(CLI::IsMember({"unique-cause", "masking"}))
-        ->capture_default_str();
+    addChoice<McdcFlavour>(
+        command, "--mcdc", options.flavour,
+        {{"unique-cause", McdcFlavour::UniqueCause}, {"masking", McdcFlavour::Masking}},
+        "The flavour of MC/DC")
+        ->default_str("unique-cause");
     addAlgorithmOption(command, options.algorithm);
-    command.add_option("--link", arguments->link, "Which callees in other files run for real")
-        ->check(CLI::IsMember(links))
-        ->capture_default_str();
+    using frontend::LinkMode;
+    addChoice<LinkMode>(
+        command, "--link", options.link,
+        {{"auto", LinkMode::Auto}, {"all", LinkMode::All}, {"none", LinkMode::None}},
+        "Which callees in other files run for real")
+        ->default_str("auto");
     command
         .add_option("--time", options.seconds,
                     "Seconds for each unit, all included (default: a repeatable amount of work)")
-        ->check(CLI::PositiveNumber);
+        ->check(numberBetween(1e-9, 1e9, "a number of seconds above 0"));
     command
         .add_option("--framework", options.framework,
                     "With unity, also write the tests for Unity, in OUT/unity")
@@ -158,9 +151,6 @@ void addGenCommand(CommandLine& line) {
         if (chosen.integrates) {
             chosen.goals = {GoalKind::Call};
         }
-        chosen.link = links.at(arguments->link);
-        chosen.flavour =
-            arguments->flavour == "masking" ? McdcFlavour::Masking : McdcFlavour::UniqueCause;
         chosen.onProgress = isatty(STDERR_FILENO) != 0 ? showProgress : nullptr;
         line.status = gen::runGen(chosen);
     });

@@ -1,23 +1,11 @@
-#include <algorithm>
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "pipeline/usage.hpp"
+#include "cli/options.hpp"
+#include "pipeline/usage/usage.hpp"
 
 namespace jackdaw {
 namespace {
-
-/// Unlike CLI11's ranges this refuses NaN, and says what is wanted in words.
-CLI::Validator numberBetween(double low, double high, const std::string& wanted) {
-    return {[=](const std::string& text) {
-                char* end = nullptr;
-                const double value = std::strtod(text.c_str(), &end);
-                return *end == '\0' && value >= low && value <= high
-                           ? ""
-                           : "give " + wanted + ", not " + text;
-            },
-            ""};
-}
 
 CLI::App& addUsageStage(CLI::App& parent, const std::string& name, const std::string& help,
                         UsageOptions& options, const std::vector<std::string>& formats) {
@@ -37,7 +25,7 @@ CLI::App& addUsageStage(CLI::App& parent, const std::string& name, const std::st
         ->type_name("STATE");
     model
         .add_option("--order", options.read.order, "The steps that a fit to sample paths remembers")
-        ->check(numberBetween(1, 32, "a number from 1 to 32"));
+        ->check(numberBetween(1, 32));
     model
         .add_option("--with", options.read.with,
                     "Another GraphWalker file with shared states; may be repeated")
@@ -50,13 +38,11 @@ CLI::App& addUsageStage(CLI::App& parent, const std::string& name, const std::st
 
 void addSuiteOptions(CLI::App& command, UsageOptions& options) {
     usage::SuiteOptions& suite = options.suite;
-    const auto setSampler = [&suite](const std::string& name) {
-        suite.sampler = static_cast<usage::Sampler>(std::ranges::find(usage::samplerNames, name) -
-                                                    usage::samplerNames.begin());
-    };
-    command.add_option_function<std::string>("--sampler", setSampler, "Balanced by default")
-        ->check(CLI::IsMember(
-            std::vector<std::string>(usage::samplerNames.begin(), usage::samplerNames.end())));
+    Choices<usage::Sampler> samplers;
+    for (const std::string_view name : usage::samplerNames) {
+        samplers.emplace_back(name, static_cast<usage::Sampler>(samplers.size()));
+    }
+    addChoice(command, "--sampler", suite.sampler, samplers, "Balanced by default");
     command
         .add_option("--threshold", suite.threshold,
                     "Stop once the discriminant is under this; 0.005 by default")
@@ -64,17 +50,17 @@ void addSuiteOptions(CLI::App& command, UsageOptions& options) {
         ->type_name("BITS");
     command
         .add_option("--count", suite.count, "Exactly this many tests; with --threshold, at most")
-        ->check(numberBetween(1, usage::mostTests, "a number from 1 to 10000000"));
+        ->check(numberBetween(1, usage::mostTests));
     command.add_option("--seed", suite.seed, "1 by default")
         ->check(numberBetween(0, 0x1p64, "a whole number from 0"));
     command
         .add_option("--shifts", suite.shifts,
                     "Independent balanced sequences, for a confidence bound")
-        ->check(numberBetween(1, 100'000, "a number from 1 to 100000"));
+        ->check(numberBetween(1, 100'000));
     command
         .add_option("--rare", suite.rare,
                     "Arcs taken less often in a use may get extra tests; 0.005 by default")
-        ->check(numberBetween(0, 0.5, "a number from 0 to 0.5"));
+        ->check(numberBetween(0, 0.5));
     command.add_option("--plot", options.plot, "Plot the distances against the number of tests")
         ->type_name("FILE.svg");
 }
@@ -123,7 +109,7 @@ void addUsageCommand(CommandLine& line) {
         ->type_name("FILE");
     inC.add_option("-p,--database", options->database, "compile_commands.json, or its folder")
         ->type_name("DB");
-    gen.footer("Compiler flags go last, after --, as in: -- -Iinclude -DNDEBUG");
+    gen.footer(flagsFooter);
     gen.callback([&line, options] {
         options->flags = line.compilerFlags;
         runUsageGen(*options);

@@ -8,10 +8,6 @@
 
 namespace jackdaw::mutate {
 
-std::string withMutant(std::string_view source, const Mutant& mutant) {
-    return std::string(source).replace(mutant.offset, mutant.original.size(), mutant.replacement);
-}
-
 std::string changedLines(std::string_view source, const Mutant& mutant) {
     std::string_view before = source.substr(0, mutant.offset);
     before.remove_prefix(before.rfind('\n') + 1);

@@ -1,31 +1,23 @@
-#include "system/json.hpp"
-
+#include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "order/formats.hpp"
 #include "order/interfaces.hpp"
+#include "system/json_string.hpp"
 
 namespace jackdaw::order {
 namespace {
-
-std::string jsonString(const std::string& text) {
-    return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-std::vector<std::string> jsonStrings(std::span<const std::string> texts) {
-    std::vector<std::string> strings;
-    std::ranges::transform(texts, std::back_inserter(strings), jsonString);
-    return strings;
-}
 
 /// Writes an element to a line as it goes: a tree of a large plan would cost more than the plan.
 class JsonWriter {
 public:
     explicit JsonWriter(const Plan& plan)
-        : plan_(plan), graph_(plan.graph), files_(jsonStrings(graph_.files)),
-          listed_(plan.sequence), positions_(graph_.functions.size()) {
+        : plan_(plan), graph_(plan.graph), listed_(plan.sequence),
+          positions_(graph_.functions.size()) {
+        std::ranges::transform(graph_.files, std::back_inserter(files_), jsonString);
         listed_.insert(listed_.end(), plan.unreached.begin(), plan.unreached.end());
         for (Node position = 0; position < listed_.size(); ++position) {
             positions_[listed_[position]] = position;
@@ -77,10 +69,10 @@ private:
         const Rank& rank = plan_.ranks[node];
         print(R"({{"name": {}, "file": {}, "line": {}, "layer": {}, "fan_in": {}, "fan_out": {}, )"
               R"("lines": {}, "calls": {}, "criticality": {}, "cycle": {}, "root": {}, )"
-              R"("reached": {}, "undefined_callees": [{}])",
+              R"("reached": {}, "undefined_callees": {})",
               jsonString(function.name), files_[function.file], function.line, rank.layer,
               rank.fanIn, rank.fanOut, function.lines, rank.calls, rank.criticality, rank.cycle,
-              rank.isRoot, rank.reached, fmt::join(jsonStrings(function.missing), ", "));
+              rank.isRoot, rank.reached, jsonStrings(function.missing));
         if (rank.reached) {
             const Step& step = plan_.steps[positions_[node]];
             std::vector<Node> added = step.stubsAdded;

@@ -53,11 +53,6 @@ struct Plan {
     std::vector<calls::FunctionId> sequence; ///< The function of each step.
     std::vector<Step> steps;
     std::vector<calls::FunctionId> unreached; ///< By file and line.
-
-    /// The functions that are real in a step, counted from 0: its own is the last.
-    [[nodiscard]] std::span<const calls::FunctionId> integratedAt(std::size_t step) const {
-        return std::span(sequence).first(step + 1);
-    }
 };
 
 /// Li and Shi's order by node layer and criticality. Throws InputError as `chooseRoots` does.

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdio>
-#include <cstring>
 
 #include <fmt/format.h>
 
@@ -64,12 +62,9 @@ ExitStatus runOrder(const OrderOptions& options) {
     planning.weights = weightsFrom(options.weights.empty() ? readSettings(settingsFileName).weights
                                                            : options.weights);
     const order::Plan plan = planIntegration(loadProject(options.project), planning, options.jobs);
-    const std::string text =
-        std::ranges::find(orderFormatTable, options.format, &OrderFormat::name)->write(plan);
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
-        std::fflush(stdout) != 0) {
-        throw InputError({}, fmt::format("the plan cannot be written: {}", std::strerror(errno)));
-    }
+    fmt::print(
+        "{}", std::ranges::find(orderFormatTable, options.format, &OrderFormat::name)->write(plan));
+    std::fflush(stdout);
     if (plan.graph.failures.empty()) {
         return ExitStatus::Done;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 
@@ -15,6 +16,12 @@ struct Results {
     const Run& run;
     Repository repository;
 };
+
+/// As report.json and the page's scripts spell it.
+[[nodiscard]] inline const char* statusName(GoalStatus status) {
+    constexpr std::array names = {"open", "covered", "infeasible", "justified"};
+    return names[static_cast<std::size_t>(status)];
+}
 
 [[nodiscard]] std::string htmlReport(const Results& results);
 [[nodiscard]] std::string junitReport(const Results& results);

@@ -149,12 +149,11 @@ private:
     }
 
     [[nodiscard]] Json goalJson(const GoalReport& report) const {
-        constexpr std::array statuses = {"open", "covered", "infeasible", "justified"};
         const Goal& goal = report.goal;
         Json json = {{"kind", nameOf(goal.kind)},
                      {"fn", unit_.program.functions[goal.function].name},
                      {"line", goal.line},
-                     {"status", statuses[static_cast<std::size_t>(report.status)]},
+                     {"status", statusName(report.status)},
                      {"tests", report.isMetByExisting() ? Json::array({existingTests})
                                                         : Json(report.tests)}};
         if (!report.note.empty()) {

@@ -1,11 +1,11 @@
 #include "report/json_report.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 
 #include "report/field_use.hpp"
+#include "report/formats.hpp"
 #include "report/step_report.hpp"
 #include "system/json.hpp"
 
@@ -48,7 +48,6 @@ Json findingsOf(const std::vector<FindingReport>& findings, bool preconditions) 
 }
 
 Json goalListOf(const UnitReport& unit, bool (*isListed)(const GoalReport&)) {
-    constexpr std::array statuses = {"open", "covered", "infeasible", "justified"};
     Json list = Json::array();
     for (const GoalReport& report : unit.goals) {
         if (const auto& [goal, status, tests, note] = report; isListed(report)) {
@@ -58,7 +57,7 @@ Json goalListOf(const UnitReport& unit, bool (*isListed)(const GoalReport&)) {
                             {"file", fileOf(unit, goal)},
                             {"line", goal.line},
                             {"text", goal.text},
-                            {"status", statuses[static_cast<std::size_t>(status)]},
+                            {"status", statusName(status)},
                             {"note", note}});
         }
     }

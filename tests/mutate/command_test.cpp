@@ -94,6 +94,9 @@ TEST_F(Mutate, ShowsSurvivorsAsDiffsAndGatesTheScore) {
     EXPECT_THAT(result.output, HasSubstr("mutation score 25.0% (1 of 4)"));
     EXPECT_THAT(result.errors, Not(HasSubstr("whole suite")));
     EXPECT_EQ(mutate(includingBuild, "./test", {"--fail-under", "26"}).status, 1);
+    for (const char* noNumber : {"nan", ""}) {
+        EXPECT_EQ(mutate(includingBuild, "./test", {"--fail-under", noNumber}).status, 2);
+    }
 }
 
 TEST_F(Mutate, RebuildsACurrentTreeAndLeavesNothingInstrumented) {

@@ -59,6 +59,10 @@ extern unsigned guard, active; extern double nearest[];
 #define subject switched
 )";
 
+std::string withMutant(std::string source, const Mutant& mutant) {
+    return source.replace(mutant.offset, mutant.original.size(), mutant.replacement);
+}
+
 /// Compares the switched build with each diff, on a grid of inputs, traps included.
 constexpr std::string_view comparison = R"(
 #include <limits.h>

@@ -101,6 +101,14 @@ TEST(Order, AFileThatDoesNotParseMakesThePlanIncomplete) {
     }
 }
 
+TEST(Order, FailsWhenThePlanCannotBeWritten) {
+    const PlanRun plan(station);
+    const CommandResult result =
+        plan.workspace.run({"sh", "-c", "\"$0\" order *.c > /dev/full", programPath()});
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.errors, HasSubstr("standard output cannot be written"));
+}
+
 TEST(Order, TwoMainsOrAnUnknownRootListTheChoices) {
     PlanRun plan({{"one/m.c", "void run(void) {} int main(void) { run(); }"},
                   {"two/m.c", "void run(void) {} int main(void) { run(); }"}});

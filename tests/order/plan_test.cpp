@@ -116,7 +116,8 @@ TEST(PlanProperty, ByFileFinishesAFileBeforeTheNext) {
 
 void expectStepFollowsDefinitions(const Plan& plan, std::size_t index) {
     const Step& step = plan.steps[index];
-    const std::set<Node> real(plan.integratedAt(index).begin(), plan.integratedAt(index).end());
+    const auto sofar = std::span(plan.sequence).first(index + 1);
+    const std::set<Node> real(sofar.begin(), sofar.end());
     std::set<Node> stubs;
     std::vector<std::uint32_t> joined;
     for (std::uint32_t number = 0; number < plan.graph.calls.size(); ++number) {
@@ -159,7 +160,7 @@ TEST(Plan, TopDownTakesTheCheaperBranchOfACycleFirst) {
     const Plan plan =
         makePlan(graphOf(6, {{0, 1}, {0, 2}, {1, 0}, {2, 0}, {2, 3}, {2, 4}, {2, 5}}), {});
     EXPECT_GT(plan.ranks[2].criticality, plan.ranks[1].criticality);
-    EXPECT_THAT(plan.integratedAt(2), ElementsAre(0, 1, 2));
+    EXPECT_THAT(std::span(plan.sequence).first(3), ElementsAre(0, 1, 2));
 }
 
 TEST(Plan, AFunctionTakesPartInTheStepsBelowIt) {

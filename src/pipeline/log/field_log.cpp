@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "pipeline/mine_output.hpp"
+#include "pipeline/mine/output.hpp"
 #include "support/c_text.hpp"
 #include "support/text.hpp"
 

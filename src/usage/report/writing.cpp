@@ -1,29 +1,10 @@
 #include "usage/report/writing.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
 
-#include "system/json.hpp"
-
 namespace jackdaw::usage {
-
-std::string jsonString(std::string_view text) {
-    if (std::ranges::all_of(text,
-                            [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
-        return '"' + std::string(text) + '"';
-    }
-    return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-std::string jsonStrings(std::span<const std::string> texts) {
-    std::string list;
-    for (const std::string& text : texts) {
-        list += (list.empty() ? "" : ", ") + jsonString(text);
-    }
-    return "[" + list + "]";
-}
 
 std::string jsonNumber(std::optional<double> value) {
     return value && std::isfinite(*value) ? fmt::format("{}", *value) : "null";

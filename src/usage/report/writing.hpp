@@ -3,17 +3,13 @@
 #include <cstdio>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "system/json_string.hpp"
 #include "usage/model.hpp"
 
 namespace jackdaw::usage {
-
-[[nodiscard]] std::string jsonString(std::string_view text);
-[[nodiscard]] std::string jsonStrings(std::span<const std::string> texts);
 
 /// "null" for what is unset or not finite.
 [[nodiscard]] std::string jsonNumber(std::optional<double> value);

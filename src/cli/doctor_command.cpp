@@ -1,6 +1,5 @@
-#include "pipeline/doctor.hpp"
-
 #include "cli/commands.hpp"
+#include "pipeline/doctor.hpp"
 
 namespace jackdaw {
 

@@ -3,12 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/usage.hpp"
+#include "pipeline/usage/usage.hpp"
 
 namespace jackdaw {
-
-/// A table [usage] with every name of the model, for the user to fill in.
-[[nodiscard]] std::string bindingsTemplate(const usage::Model& chain);
 
 /// Writes the suite as C, by the bindings in jackdaw.toml, and returns notes for the user.
 /// Throws InputError, with nothing written, when a stimulus has no binding.

@@ -1,4 +1,4 @@
-#include "pipeline/mine_output.hpp"
+#include "pipeline/mine/output.hpp"
 
 #include <cstdio>
 

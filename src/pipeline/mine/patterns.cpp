@@ -6,10 +6,11 @@
 #include <fmt/format.h>
 
 #include "mining/characters.hpp"
-#include "pipeline/mine.hpp"
-#include "pipeline/mine_output.hpp"
+#include "pipeline/mine/mine.hpp"
+#include "pipeline/mine/output.hpp"
 #include "support/text.hpp"
 #include "system/csv.hpp"
+#include "system/json_string.hpp"
 
 namespace jackdaw {
 namespace {
@@ -51,8 +52,8 @@ public:
         for (const mining::ItemId item : order) {
             rank_[item] = names_.size();
             const std::string& name = log.operations[item].name;
-            const std::string quoted = json ? jsonText(name) : "";
-            names_.push_back(json ? quoted.substr(1, quoted.size() - 3) : name);
+            const std::string quoted = json ? jsonString(name) : "";
+            names_.push_back(json ? quoted.substr(1, quoted.size() - 2) : name);
         }
     }
 

@@ -6,8 +6,8 @@
 
 #include "mining/order_choice.hpp"
 #include "mining/test_items.hpp"
-#include "pipeline/mine.hpp"
-#include "pipeline/mine_output.hpp"
+#include "pipeline/mine/mine.hpp"
+#include "pipeline/mine/output.hpp"
 #include "support/text.hpp"
 #include "usage/csv_writer.hpp"
 

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "mining/read/columns.hpp"
-#include "pipeline/mine.hpp"
-#include "pipeline/mine_output.hpp"
+#include "pipeline/mine/mine.hpp"
+#include "pipeline/mine/output.hpp"
 
 namespace jackdaw {
 namespace {

@@ -1,9 +1,8 @@
-#include "pipeline/mutate.hpp"
-
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "cli/project_options.hpp"
+#include "cli/options.hpp"
+#include "pipeline/mutate.hpp"
 
 namespace jackdaw {
 
@@ -28,7 +27,7 @@ void addMutateCommand(CommandLine& line) {
         ->type_name("REV");
     command.add_option("--fail-under", options->failUnder, "Exit 1 when the score is lower")
         ->type_name("PERCENT")
-        ->check(CLI::Range(0.0, 100.0).description(""));
+        ->check(numberBetween(0, 100));
     addJobsOption(command, options->jobs);
     command.callback([options, &line] {
         if (!line.compilerFlags.empty()) {

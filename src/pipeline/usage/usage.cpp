@@ -1,8 +1,9 @@
-#include "pipeline/usage.hpp"
+#include "pipeline/usage/usage.hpp"
 
 #include <fmt/format.h>
 
-#include "pipeline/usage_c.hpp"
+#include "pipeline/usage/c_suite.hpp"
+#include "pipeline/usage/model_names.hpp"
 #include "support/error.hpp"
 #include "system/files.hpp"
 #include "system/graphviz.hpp"
@@ -39,7 +40,7 @@ void runUsageAnalyze(const UsageOptions& options) {
     } else if (options.format == "svg" && model.drawn().arcs.size() > mostArcsInPicture) {
         throw InputError({options.model},
                          fmt::format("a picture holds at most {} arcs", mostArcsInPicture),
-                         "ask for --format dot, and draw it with Graphviz's sfdp");
+                         "ask for --format dot, and draw that with Graphviz");
     } else if (options.format == "svg") {
         fmt::print("{}", dotToSvg(usage::modelDot(model)));
     } else {

@@ -1,26 +1,20 @@
-#include "pipeline/order.hpp"
-
-#include <map>
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "cli/project_options.hpp"
+#include "cli/options.hpp"
+#include "pipeline/order.hpp"
 
 namespace jackdaw {
 namespace {
 
 void addStrategyOption(CLI::App& command, order::Strategy& strategy) {
     using enum order::Strategy;
-    std::map<std::string, order::Strategy> choices;
+    Choices<order::Strategy> choices;
     for (const order::Strategy choice : {TopDown, BottomUp, ByFile}) {
-        choices.emplace(nameOf(choice), choice);
+        choices.emplace_back(nameOf(choice), choice);
     }
-    command
-        .add_option_function<std::string>(
-            "--strategy",
-            [&strategy, choices](const std::string& name) { strategy = choices.at(name); },
-            "The direction of integration; top-down by default")
-        ->check(CLI::IsMember(choices));
+    addChoice(command, "--strategy", strategy, choices,
+              "The direction of integration; top-down by default");
 }
 
 void addWeightsOption(CLI::App& command, std::vector<double>& weights) {

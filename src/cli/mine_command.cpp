@@ -1,0 +1,100 @@
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "cli/log_options.hpp"
+#include "cli/options.hpp"
+#include "pipeline/mine/mine.hpp"
+
+namespace jackdaw {
+namespace {
+
+struct MineArguments {
+    MineOptions options;
+    PatternOptions patterns;
+    bool withParameters = false;
+    std::size_t top = 10;
+    std::string order = "auto";
+    std::string output;
+};
+
+CLI::App& addLogCommand(CLI::App& mine, const std::string& name, const std::string& help,
+                        MineOptions& options) {
+    CLI::App& command = *mine.add_subcommand(name, help);
+    command.add_option("LOG", options.log.path, "The log, gzipped or not; - for standard input")
+        ->required();
+    Choices<MineFormat> formats{{"text", MineFormat::Text}, {"json", MineFormat::Json}};
+    if (name == "patterns") {
+        formats.emplace_back("count", MineFormat::Count);
+    }
+    addChoice(command, "--format", options.format, formats, "Of the result");
+    addReadingOptions(command, options.log);
+    return command;
+}
+
+CLI::App& addUsesCommand(CLI::App& mine, const std::string& name, const std::string& help,
+                         MineOptions& options) {
+    CLI::App& command = addLogCommand(mine, name, help, options);
+    addGroupingOptions(command, options.log, "--time,--time-column");
+    return command;
+}
+
+void addPatternOptions(CLI::App& command, PatternOptions& patterns) {
+    const auto positive = numberBetween(1, 1'000'000'000);
+    command.add_option("--min-support", patterns.minSupport, "A count of uses, or a share: 5%");
+    command.add_flag("--sequential", patterns.sequential, "Sequences instead of sets");
+    command.add_flag("--closed", patterns.query.closed,
+                     "Leave out patterns that a longer one with the same support contains");
+    command.add_option("--top,--top-k", patterns.query.top, "Only this many, the most frequent")
+        ->check(positive);
+    CLI::Option* window =
+        command.add_option("--window", patterns.window.size, "Only the last N uses")
+            ->check(positive);
+    command.add_option("--step", patterns.window.step, "Also report the window after every N uses")
+        ->check(positive)
+        ->needs(window);
+    command.add_option("--limit", patterns.query.limit, "Refuse more patterns than this")
+        ->check(positive)
+        ->capture_default_str();
+}
+
+} // namespace
+
+void addMineCommand(CommandLine& line) {
+    CLI::App& mine = *line.app.add_subcommand("mine", "Learn from logs what users really do");
+    mine.require_subcommand(1);
+    const auto given = std::make_shared<MineArguments>();
+    MineOptions& options = given->options;
+
+    addLogCommand(mine, "templates", "Turn free-text lines into templates", options)
+        .callback([given] { mineTemplates(given->options, given->withParameters); })
+        ->add_flag("--parameters", given->withParameters, "Also give each parameter's range");
+
+    addLogCommand(mine, "clean", "Print the lines that are like those marked as useful", options)
+        .callback([given] { mineClean(given->options); })
+        ->get_option("--useful")
+        ->required();
+
+    addUsesCommand(mine, "summary", "Show a log's cases, activities and variants", options)
+        .callback([given] { mineSummary(given->options, given->top); })
+        ->add_option("--top", given->top, "How many variants and sequences to list")
+        ->check(numberBetween(0, 1'000'000))
+        ->capture_default_str();
+
+    CLI::App& patterns = addUsesCommand(mine, "patterns", "Find frequent patterns", options);
+    addPatternOptions(patterns, given->patterns);
+    patterns.callback([given] { minePatterns(given->options, given->patterns); });
+
+    CLI::App& model = addUsesCommand(mine, "model", "Fit a model for `jackdaw usage`", options);
+    model.add_option("--order", given->order, "How many earlier steps the next depends on")
+        ->check(CLI::IsMember({"auto"}) | CLI::Range(1, 32))
+        ->capture_default_str();
+    model.add_option("-o,--out,--output", given->output, "The model's CSV file")->required();
+    model.callback([given] {
+        const auto order = given->order == "auto"
+                               ? std::nullopt
+                               : std::optional<unsigned>(std::stoul(given->order, nullptr, 0));
+        mineModel(given->options, order, given->output);
+    });
+}
+
+} // namespace jackdaw
