@@ -4,6 +4,8 @@ import base64
 import fcntl
 import json
 import os
+import select
+import signal
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -15,6 +17,7 @@ FLAGS = ["--headless", "--remote-debugging-pipe", "--disable-gpu", "--no-first-r
          "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
          "--host-resolver-rules=MAP * ~NOTFOUND", "--disable-dev-shm-usage",
          "--no-sandbox"]  # Containers and root have no sandbox, and only our own page is opened.
+PATIENCE = 120  # Seconds.
 KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27}
 
 
@@ -34,11 +37,13 @@ class Page:
                   deviceScaleFactor=1, mobile=False)
 
     def receive(self) -> Any:
-        while b"\0" not in self.unread:
-            more = os.read(self.replies, 1 << 20)
-            assert more, "Chromium ended"
-            self.unread += more
-        text, _, self.unread = self.unread.partition(b"\0")
+        # A picture or a PDF comes in thousands of pieces, so each is searched only once.
+        pieces = [self.unread]
+        while b"\0" not in pieces[-1]:
+            assert select.select([self.replies], [], [], PATIENCE)[0], "Chromium does not answer"
+            pieces.append(os.read(self.replies, 1 << 20))
+            assert pieces[-1], "Chromium ended"
+        text, _, self.unread = b"".join(pieces).partition(b"\0")
         message = json.loads(text)
         if "method" in message:
             self.events.append(message)
@@ -111,10 +116,11 @@ def chromium() -> Iterator[Page]:
 
     with (tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile,
           subprocess.Popen(["chromium", *FLAGS, f"--user-data-dir={profile}"], close_fds=False,
-                           preexec_fn=attach_pipes, stderr=subprocess.DEVNULL)):
+                           preexec_fn=attach_pipes, stderr=subprocess.DEVNULL,
+                           env=os.environ | {"TMPDIR": profile}, start_new_session=True) as process):
         os.close(its_input)
         os.close(its_output)
         try:
             yield Page(commands, replies)
         finally:
-            os.close(commands)  # Chromium ends with its pipe.
+            os.killpg(process.pid, signal.SIGKILL)  # It would first finish what it is drawing.
