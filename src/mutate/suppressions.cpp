@@ -106,7 +106,7 @@ void Suppressions::readSettings(const fs::path& settings) {
         rule.id = lowerCase(rule.id);
         rule.operatorName = knownOperator(rule.operatorName, place);
         if (!rule.file.empty()) {
-            rule.file = fs::weakly_canonical(fs::absolute(settings).parent_path() / rule.file);
+            rule.file = sourceFileFrom(rule.file, fs::absolute(settings).parent_path(), {}).path;
         }
         rules_.push_back(std::move(rule));
     }

@@ -6,7 +6,6 @@
 
 #include "project/toml_file.hpp"
 #include "support/text.hpp"
-#include "system/files.hpp"
 #include "system/json.hpp"
 
 namespace jackdaw {

@@ -1,73 +1,89 @@
 #include "project/compile_database.hpp"
 
-#include <llvm/Support/Allocator.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/Error.h>
-#include <llvm/Support/StringSaver.h>
+#include <fmt/format.h>
 
+#include "project/command_words.hpp"
 #include "support/error.hpp"
-#include "support/text.hpp"
-#include "system/files.hpp"
-#include "system/json.hpp"
+#include "system/input_file.hpp"
+#include "system/json_input.hpp"
 
 namespace jackdaw {
 namespace {
 
+constexpr std::uint64_t largestDatabaseMebibytes = 1024;
+constexpr std::uint64_t largestResponseMebibytes = 4;
+constexpr unsigned mostResponseFiles = 64;
+
 /// An entry's words, with response files read in and compiler launchers left out.
-std::vector<std::string> wordsOf(const Json& entry, const fs::path& directory, const Place& place) {
-    llvm::BumpPtrAllocator memory;
-    llvm::StringSaver saver(memory);
-    llvm::SmallVector<const char*> words;
-    if (entry.contains("arguments")) {
-        for (const Json& word : entry.at("arguments")) {
-            words.push_back(word.get_ref<const std::string&>().c_str());
+class CompilerCommand {
+public:
+    CompilerCommand(const nlohmann::json& entry, const fs::path& directory, const Place& place)
+        : directory_(directory), place_(place) {
+        add(entry.contains("arguments") ? entry.at("arguments").get<std::vector<std::string>>()
+                                        : gnuWordsOf(entry.at("command").get<std::string>()));
+    }
+
+    std::vector<std::string> words;
+
+private:
+    void add(const std::vector<std::string>& more) {
+        const auto isLauncher = [](const fs::path& name) {
+            return name == "ccache" || name == "sccache" || name == "distcc";
+        };
+        for (const std::string& word : more) {
+            if (word.starts_with('@')) {
+                addResponseFile(word);
+            } else if (!words.empty() || !isLauncher(fs::path(word).filename())) {
+                words.push_back(word);
+            }
         }
-    } else {
-        llvm::cl::TokenizeGNUCommandLine(entry.at("command").get<std::string>(), saver, words);
     }
-    llvm::cl::ExpansionContext expansion(memory, llvm::cl::TokenizeGNUCommandLine);
-    if (llvm::Error error = expansion.setCurrentDir(directory.c_str()).expandResponseFiles(words)) {
-        throw InputError(place, llvm::toString(std::move(error)));
-    }
-    std::vector<std::string> result;
-    for (const std::string_view word : words) {
-        const fs::path name = fs::path(word).filename();
-        if (word.starts_with('@')) {
-            throw InputError(place, "the response file " + std::string(word) + " is missing",
+
+    void addResponseFile(const std::string& word) {
+        const fs::path file = directory_ / word.substr(1);
+        if (std::error_code ignored; !fs::exists(file, ignored)) {
+            throw InputError(place_, fmt::format("the response file {} is missing", word),
                              "build the project once, so that it exists");
         }
-        if (!result.empty() || (name != "ccache" && name != "sccache" && name != "distcc")) {
-            result.emplace_back(word);
+        if (++responseFiles_ > mostResponseFiles) {
+            throw InputError(
+                place_,
+                fmt::format("one command reads more than {} response files, such as {}",
+                            mostResponseFiles, word),
+                "remove the @ that leads back to it");
         }
+        add(gnuWordsOf(readText(largestResponseMebibytes, file)));
     }
-    return result;
-}
+
+    const fs::path& directory_;
+    const Place& place_;
+    unsigned responseFiles_ = 0;
+};
 
 } // namespace
 
 std::vector<SourceFile> readCompileDatabase(const fs::path& location) {
     const fs::path file =
         fs::is_directory(location) ? location / "compile_commands.json" : location;
-    const Place place{file.string()};
+    const JsonRefusal refusal{file, "this is not a compile database",
+                              "write one with CMAKE_EXPORT_COMPILE_COMMANDS=ON, or `bear -- make`"};
+    const fs::path folder = fs::absolute(file).parent_path();
+    const Place place{file};
     std::vector<SourceFile> sources;
-    try {
-        for (const Json& entry : Json::parse(readFile(file)).get<Json::array_t>()) {
-            const fs::path directory =
-                fs::absolute(file).parent_path() / entry.at("directory").get<std::string>();
+    readJson(readText(largestDatabaseMebibytes, file), refusal, [&](const nlohmann::json& list) {
+        if (!list.is_array()) {
+            throw InputError(place, refusal.verdict + ": it is not a list", refusal.wayOut);
+        }
+        for (const nlohmann::json& entry : list) {
+            const fs::path directory = folder / entry.at("directory").get<std::string>();
             const fs::path name = entry.at("file").get<std::string>();
             if (name.extension() == ".c") {
-                const std::vector<std::string> words = wordsOf(entry, directory, place);
-                sources.push_back(sourceFileFrom(name, directory, words));
-                sources.back().compiler = words.empty() ? "" : words.front();
+                const CompilerCommand command(entry, directory, place);
+                sources.push_back(sourceFileFrom(name, directory, command.words));
+                sources.back().compiler = command.words.empty() ? "" : command.words.front();
             }
         }
-    } catch (const Json::exception& error) {
-        const std::string_view cause = error.what();
-        throw InputError(place,
-                         "this is not a compile database: " +
-                             std::string(trimmed(cause.substr(cause.find(']') + 1))),
-                         "write one with CMAKE_EXPORT_COMPILE_COMMANDS=ON, or `bear -- make`");
-    }
+    });
     return sources;
 }
 

@@ -5,10 +5,8 @@
 #include <set>
 
 #include <fmt/format.h>
-#include <llvm/Support/Allocator.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/StringSaver.h>
 
+#include "project/command_words.hpp"
 #include "project/cross/host_text.hpp"
 #include "project/cross/target.hpp"
 #include "runtime/embedded.hpp"
@@ -104,11 +102,7 @@ std::vector<fs::path> filesToMirror(const fs::path& file, const std::vector<std:
     for (const char* compiler : {"gcc", clangProgram}) {
         std::vector<std::string> words = {compiler, "-M", "-MG", "-w", file};
         words.insert(words.end(), flags.begin(), flags.end());
-        llvm::BumpPtrAllocator memory;
-        llvm::StringSaver saver(memory);
-        llvm::SmallVector<const char*> names;
-        llvm::cl::TokenizeGNUCommandLine(run({words}).output, saver, names);
-        for (const fs::path name : names) {
+        for (const fs::path name : gnuWordsOf(run({words}).output)) {
             if (name.is_absolute() && fs::exists(name) && !isLibraryFile(name, flags)) {
                 files.insert(name.lexically_normal());
             }

@@ -14,7 +14,4 @@ namespace jackdaw {
 [[nodiscard]] std::vector<SourceFile> readIdeProject(const std::filesystem::path& file,
                                                      const std::string& configuration);
 
-/// The file that Windows would find for `path`: backslashes separate, and letter case is ignored.
-[[nodiscard]] std::filesystem::path asOnWindows(std::string path);
-
 } // namespace jackdaw

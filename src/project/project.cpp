@@ -1,19 +1,21 @@
 #include "project/project.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "project/compile_database.hpp"
 #include "project/cross/target.hpp"
 #include "project/ide_project.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "system/files.hpp"
+#include "system/input_file.hpp"
 
 namespace jackdaw {
 namespace {
 
 void requireCFile(const fs::path& file) {
-    (void)readFile(file);
+    constexpr std::uint64_t mostMebibytes = 64;
+    (void)readAtMost(mostMebibytes, file);
     const std::string extension = lowerCase(file.extension().string());
     if (extension == ".cpp" || extension == ".cc" || extension == ".cxx" || extension == ".hpp" ||
         extension == ".c++") {
@@ -45,10 +47,11 @@ Project loadProject(const ProjectOptions& options) {
     }
     Project project;
     if (!options.database.empty()) {
+        std::set<std::string> seen;
         for (SourceFile& source : isIdeProject(options.database)
                                       ? readIdeProject(options.database, options.configuration)
                                       : readCompileDatabase(options.database)) {
-            if (findSource(project.sources, source.path) == nullptr) {
+            if (seen.insert(source.path).second) {
                 append(source.flags, given.flags);
                 append(source.targetFlags, given.targetFlags);
                 append(source.droppedFlags, given.droppedFlags);

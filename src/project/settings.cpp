@@ -92,7 +92,7 @@ private:
     [[nodiscard]] fs::path fileIn(const toml::table& table) const {
         const Setting name = textOf(table.get("file"), "file");
         const fs::path path = settings_.path.parent_path() / name.text;
-        if (!name.text.empty() && !fs::is_regular_file(path)) {
+        if (std::error_code ignored; !name.text.empty() && !fs::is_regular_file(path, ignored)) {
             throw InputError(settings_.placeOf(name),
                              fmt::format("there is no file \"{}\"", name.text),
                              "give its path from the folder of jackdaw.toml");

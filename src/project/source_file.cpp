@@ -75,11 +75,19 @@ std::vector<std::string> oneWordEach(const std::vector<std::string>& arguments) 
     return flags;
 }
 
+/// A path that cannot be followed stays as it is written, and is reported by whatever opens it.
+fs::path resolved(const fs::path& path) {
+    std::error_code error;
+    const fs::path canonical = fs::weakly_canonical(path, error);
+    return error ? path.lexically_normal() : canonical;
+}
+
 std::string withAbsolutePath(const PathFlag& flag, const fs::path& directory) {
-    const fs::path absolute = fs::weakly_canonical(directory / flag.path);
+    const fs::path absolute = resolved(directory / flag.path);
+    std::error_code ignored;
     // A forced include that is not in the compiler's folder is looked up on the include path.
     const bool searched =
-        (flag.option == "-include" || flag.option == "-imacros") && !fs::exists(absolute);
+        (flag.option == "-include" || flag.option == "-imacros") && !fs::exists(absolute, ignored);
     return flag.option + (searched ? flag.path : absolute).string();
 }
 
@@ -96,7 +104,7 @@ std::optional<PathFlag> asPathFlag(const std::string& flag) {
 
 SourceFile sourceFileFrom(const fs::path& file, const fs::path& directory,
                           const std::vector<std::string>& arguments) {
-    SourceFile source{.path = fs::weakly_canonical(directory / file)};
+    SourceFile source{.path = resolved(directory / file)};
     for (const std::string& flag : oneWordEach(arguments)) {
         if (const auto pathFlag = asPathFlag(flag)) {
             source.flags.push_back(withAbsolutePath(*pathFlag, directory));

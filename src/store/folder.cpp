@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 #include <cerrno>
 #include <cstring>
@@ -9,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "support/error.hpp"
+#include "system/input_file.hpp"
 #include "system/interrupt.hpp"
 
 namespace jackdaw::store {
@@ -17,6 +19,13 @@ namespace {
 /// An update is written into `staged`. Renaming that to `committed` decides it.
 constexpr const char* staged = ".jackdaw-staged";
 constexpr const char* committed = ".jackdaw-update";
+
+constexpr std::uint64_t largestKeptMebibytes = 1024;
+
+bool wasRemoved(const Descriptor& folder) {
+    struct stat status{};
+    return fstat(folder.number(), &status) == 0 && status.st_nlink == 0;
+}
 
 int openLocked(const fs::path& path, const fs::path& name) {
     for (bool hasWaited = false;; hasWaited = true) {
@@ -29,7 +38,9 @@ int openLocked(const fs::path& path, const fs::path& name) {
                                  (error ? error.message() : std::strerror(errno)),
                              "name another with -o");
         }
-        if (flock(folder.number(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) {
+        // The run before may have removed its empty folder just after this one opened it.
+        if ((flock(folder.number(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
+            !wasRemoved(folder)) {
             return fcntl(folder.number(), F_DUPFD_CLOEXEC, 0);
         }
         if (!hasWaited) {
@@ -39,14 +50,42 @@ int openLocked(const fs::path& path, const fs::path& name) {
     }
 }
 
+/// Removes what a run that was killed had not finished writing.
+void removeUnfinished(const fs::path& folder) {
+    std::error_code ignored;
+    fs::remove_all(folder / staged, ignored);
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        if (entry.path().extension() == ".jackdaw-partial") {
+            fs::remove(entry, ignored);
+        }
+    }
+}
+
+/// Writes all of `changes` where the next `finishUpdate` finds them, or else leaves no trace.
+void commit(const fs::path& folder, const fs::path& name,
+            const std::map<std::string, std::string>& changes) {
+    try {
+        for (const auto& [file, contents] : changes) {
+            writeFile(folder / staged / file, contents);
+        }
+        fs::rename(folder / staged, folder / committed);
+    } catch (const std::runtime_error& error) {
+        removeUnfinished(folder);
+        throw InputError({name}, "this folder could not be updated, and stays as it was",
+                         error.what());
+    }
+}
+
 } // namespace
 
 Folder::Folder(const fs::path& name)
     : name_(name), path_(fs::weakly_canonical(fs::absolute(name / "x")).parent_path()),
       isNew_(!fs::exists(path_)), lock_(openLocked(path_, name)) {
+    removeUnfinished(path_);
     finishUpdate();
     if (fs::exists(path_ / keptFileName)) {
-        kept_ = decodeKept(readFile(path_ / keptFileName), nameOf(keptFileName));
+        kept_ =
+            decodeKept(readText(largestKeptMebibytes, path_ / keptFileName), nameOf(keptFileName));
     }
 }
 
@@ -114,23 +153,20 @@ void Folder::update(Kept next, const std::map<std::string, NewFile>& files,
         changes[file] = wanted.text;
     }
     std::string text = encodeKept(next);
+    requireAtMost(largestKeptMebibytes, text.size(), nameOf(keptFileName));
     if (!fs::exists(path_ / keptFileName) ||
         hashOfContents(readFile(path_ / keptFileName)) != hashOfContents(text)) {
         changes[keptFileName] = std::move(text);
     }
-    fs::remove_all(path_ / staged);
-    for (const auto& [file, contents] : changes) {
-        writeFile(path_ / staged / file, contents);
-    }
     if (!changes.empty()) {
-        fs::rename(path_ / staged, path_ / committed);
+        commit(path_, name_, changes);
         finishUpdate();
     }
     kept_ = std::move(next);
 }
 
 void Folder::finishUpdate() const {
-    if (!fs::is_directory(path_ / committed)) {
+    if (!fs::is_directory(fs::symlink_status(path_ / committed))) {
         return;
     }
     const std::vector<fs::path> files(fs::recursive_directory_iterator(path_ / committed), {});

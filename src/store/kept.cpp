@@ -4,10 +4,10 @@
 #include <filesystem>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "support/error.hpp"
 #include "support/hash.hpp"
+#include "system/json_input.hpp"
 
 namespace jackdaw::store {
 
@@ -46,11 +46,27 @@ void layOut(const json& value, const std::string& key, std::size_t depth, std::s
     const char* before = value.is_array() ? "[\n" : "{\n";
     for (const auto& member : value.items()) {
         text += before + std::string(depth + 1, ' ');
-        text += value.is_array() ? "" : json(member.key()).dump() + ": ";
+        text +=
+            value.is_array()
+                ? ""
+                : json(member.key()).dump(-1, ' ', false, json::error_handler_t::replace) + ": ";
         layOut(member.value(), member.key(), depth + 1, text);
         before = ",\n";
     }
     text += "\n" + std::string(depth, ' ') + (value.is_array() ? "]" : "}");
+}
+
+/// Only weights have fractions. The conversion of another to a count might be undefined.
+bool hasWholeNumbers(const json& value) {
+    if (value.is_primitive()) {
+        return !value.is_number_float();
+    }
+    for (const auto& member : value.items()) {
+        if (member.key() != "weights" && !hasWholeNumbers(member.value())) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool staysInside(const std::string& name) {
@@ -77,32 +93,30 @@ std::string encodeKept(const Kept& kept) {
 }
 
 Kept decodeKept(std::string_view text, const std::string& file) {
-    const auto damaged = [&](const std::string& cause, std::size_t byte) {
-        const auto line = byte == 0 ? 0 : 1 + std::ranges::count(text.substr(0, byte - 1), '\n');
-        return InputError({file, static_cast<unsigned>(line)}, "this file is damaged: " + cause,
-                          "restore it from version control; after a merge conflict, take one "
-                          "side of the whole folder and run gen again");
+    const JsonRefusal damaged{file, "this file is damaged",
+                              "restore it from version control; after a merge conflict, take one "
+                              "side of the whole folder and run gen again"};
+    const auto require = [&](bool holds, const std::string& cause) {
+        if (!holds) {
+            throw InputError({file}, damaged.verdict + ": " + cause, damaged.wayOut);
+        }
     };
-    try {
-        const json document = json::parse(text);
-        if (const int format = document.at("format"); format > keptFormat) {
+    Kept kept;
+    readJson(text, damaged, [&](const json& document) {
+        if (const double format = document.at("format"); format > keptFormat) {
             throw InputError({file},
                              fmt::format("this file has format {}, and this Jackdaw reads up to {}",
                                          format, keptFormat),
                              "use the release of Jackdaw that wrote it, or a later one");
         }
-        auto kept = document.get<Kept>();
-        kept.format = keptFormat;
-        if (!std::ranges::all_of(kept.files, [](auto& any) { return staysInside(any.first); }) ||
-            !std::ranges::all_of(kept.units, staysInside, &KeptUnit::stem)) {
-            throw damaged("it names a file outside its folder", 0);
-        }
-        return kept;
-    } catch (const json::parse_error& error) {
-        throw damaged("it is not JSON", error.byte);
-    } catch (const json::exception& error) {
-        throw damaged(error.what(), 0);
-    }
+        require(hasWholeNumbers(document), "it has a fraction where a whole number belongs");
+        document.get_to(kept);
+    });
+    kept.format = keptFormat;
+    require(std::ranges::all_of(kept.files, [](auto& any) { return staysInside(any.first); }) &&
+                std::ranges::all_of(kept.units, staysInside, &KeptUnit::stem),
+            "it names a file outside its folder");
+    return kept;
 }
 
 } // namespace jackdaw::store

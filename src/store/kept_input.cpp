@@ -264,7 +264,7 @@ std::optional<Input> inputOf(const Program& program, const KeptInput& kept) {
                 input.objects.emplace_back(objectOf(program, from, kept.objects.size()));
             for (const auto& [path, value] : from.values) {
                 const Leaf leaf = leafAtPath(program.types, object, path);
-                mustFit(leaf.offset + leaf.size <= sizeOf(program.types, object));
+                mustFit(std::uint64_t{leaf.offset} + leaf.size <= sizeOf(program.types, object));
                 input.cells.push_back(cellOf(program, kept, {leaf, index}, value));
             }
         }

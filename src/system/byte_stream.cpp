@@ -1,15 +1,18 @@
 #include "system/byte_stream.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "support/error.hpp"
+#include "system/input_file.hpp"
 
 namespace jackdaw {
 namespace {
@@ -20,13 +23,13 @@ constexpr std::size_t streamPiece = std::size_t{1} << 17U;
 
 ByteStream::ByteStream(const fs::path& path, CutOff cutOff)
     : name_(path == "-" ? "standard input" : path.string()), cutOff_(cutOff) {
-    if (std::error_code ignored; path != "-" && fs::is_directory(path, ignored)) {
-        throw InputError({name_}, "this is a folder", "name a file");
-    }
-    file_ = path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe");
+    const int descriptor = path == "-" ? dup(STDIN_FILENO) : openInput(path, Pipes::Accept);
+    struct stat status{};
+    fstat(descriptor, &status);
+    fileSize_ = status.st_size;
+    file_ = gzdopen(descriptor, "rb");
     if (file_ == nullptr) {
-        throw InputError({name_}, fmt::format("cannot be read: {}", std::strerror(errno)),
-                         "check the name and the folder that you run Jackdaw in");
+        throw InputError({name_}, fmt::format("cannot be read: {}", std::strerror(errno)));
     }
 }
 
@@ -34,14 +37,37 @@ ByteStream::~ByteStream() {
     gzclose(file_);
 }
 
+void ByteStream::limitTo(std::uint64_t mebibytes) {
+    mostMebibytes_ = mebibytes;
+    checkSize();
+}
+
+void ByteStream::checkSize() const {
+    // Logs shrink by a factor of 5 to 100, and nothing by more than 1032.
+    constexpr std::uint64_t mostExpansion = 500;
+    constexpr std::uint64_t harmlessBytes = std::uint64_t{16} << 20U;
+    if (mostMebibytes_) {
+        requireAtMost(*mostMebibytes_, std::max(fileSize_, unpacked_), name_);
+    }
+    if (fileSize_ > 0 && unpacked_ > harmlessBytes &&
+        unpacked_ / mostExpansion > static_cast<std::uint64_t>(gzoffset(file_))) {
+        throw InputError({name_},
+                         fmt::format("the gzip data expands more than {} times", mostExpansion),
+                         "if that is as it should be, unpack the file first");
+    }
+}
+
 bool ByteStream::fill() {
-    std::copy(buffer_.data() + begin_, buffer_.data() + end_, buffer_.data());
-    end_ -= begin_;
-    begin_ = 0;
+    if (begin_ > 0) {
+        std::copy(buffer_.data() + begin_, buffer_.data() + end_, buffer_.data());
+        end_ -= std::exchange(begin_, 0);
+    }
     buffer_.resize(std::max(buffer_.size(), end_ + streamPiece));
     const int count = gzread(file_, buffer_.data() + end_, streamPiece);
     if (count > 0) {
         end_ += static_cast<std::size_t>(count);
+        unpacked_ += static_cast<std::size_t>(count);
+        checkSize();
         return true;
     }
     int status = Z_OK;
@@ -70,13 +96,17 @@ std::size_t ByteStream::read(std::span<char> target) {
     return count;
 }
 
-void ByteStream::startText() {
-    const std::string_view start = peek(3);
-    if (start.starts_with("\xEF\xBB\xBF")) {
-        skip(3);
-    } else if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
-        throw InputError({name_}, "this file is UTF-16", "save it as UTF-8");
+std::string ByteStream::rest() {
+    std::string text;
+    for (std::string_view piece = peek(); !piece.empty(); piece = peek()) {
+        text += piece;
+        skip(piece.size());
     }
+    return text;
+}
+
+void ByteStream::startText() {
+    skip(byteOrderMarkOf(peek(3), name_));
 }
 
 std::optional<std::string_view> ByteStream::nextLine() {

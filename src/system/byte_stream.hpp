@@ -26,6 +26,9 @@ public:
     ByteStream(const ByteStream&) = delete;
     ByteStream& operator=(const ByteStream&) = delete;
 
+    /// Refuses the file, now or when that shows, if it holds more than this once unpacked.
+    void limitTo(std::uint64_t mebibytes);
+
     /// The name for messages.
     [[nodiscard]] const std::string& name() const { return name_; }
 
@@ -38,6 +41,9 @@ public:
 
     /// Fills `target` from its start and returns the number of bytes, which is zero at the end.
     std::size_t read(std::span<char> target);
+
+    /// All that is left.
+    [[nodiscard]] std::string rest();
 
     /// Passes over a UTF-8 byte order mark, and refuses UTF-16.
     void startText();
@@ -52,15 +58,19 @@ public:
     /// Whether the gzip file turned out to end too early.
     [[nodiscard]] bool wasCutOff() const { return wasCutOff_; }
 
-    /// The longest line or field that is read.
+    /// The longest line or row that is read.
     static constexpr std::size_t longestLine = std::size_t{16} << 20U;
 
 private:
     bool fill();
+    void checkSize() const;
 
     std::string name_;
     gzFile_s* file_ = nullptr;
     CutOff cutOff_;
+    std::uint64_t fileSize_ = 0; ///< Zero for a pipe.
+    std::uint64_t unpacked_ = 0;
+    std::optional<std::uint64_t> mostMebibytes_;
     std::vector<char> buffer_;
     std::size_t begin_ = 0;
     std::size_t end_ = 0;

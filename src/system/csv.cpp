@@ -44,8 +44,10 @@ public:
             line_ += last == '\r' || (last == '\n' && (length > 1 || last_ != '\r')) ? 1 : 0;
             last_ = last;
             bytes.remove_prefix(length);
+            rowBytes_ += length;
             if (betweenRows_) {
                 start_ = line_;
+                rowBytes_ = 0;
             }
             betweenRows_ = false;
         }
@@ -59,23 +61,27 @@ public:
             csv_set_opts(&state_, CSV_STRICT | CSV_STRICT_FINI);
         }
         if (csv_fini(&state_, addField, endRow, this) != 0) {
-            refuseOpenQuote(file);
+            throw InputError({file, start_}, "a field that starts in this row never ends",
+                             "close its quote, and write a quote inside a field twice");
         }
         return complete_ ? &row_ : nullptr;
     }
 
-    void checkFieldSize(const std::string& file) {
-        if (csv_get_buffer_size(&state_) > ByteStream::longestLine) {
-            refuseOpenQuote(file);
+    /// To be called after each `feed`.
+    void checkRowSize(const std::string& file) const {
+        constexpr std::size_t mostColumns = 16'384; // As in spreadsheets.
+        if (row_.fields.size() > mostColumns) {
+            throw InputError({file, complete_ ? row_.line : start_},
+                             "this row has more than 16384 fields",
+                             "check that the file is a table");
+        }
+        if (rowBytes_ > ByteStream::longestLine) {
+            throw InputError({file, start_}, "this row is longer than 16 MiB",
+                             "check that the file is a table, and that each quote is closed");
         }
     }
 
 private:
-    [[noreturn]] void refuseOpenQuote(const std::string& file) const {
-        throw InputError({file, start_}, "a field that starts in this row never ends",
-                         "close its quote, and write a quote inside a field twice");
-    }
-
     static void addField(void* bytes, std::size_t size, void* self) {
         auto& parser = *static_cast<RowParser*>(self);
         std::string_view text = trimmed({static_cast<const char*>(bytes), size});
@@ -103,6 +109,7 @@ private:
     csv_parser state_{};
     CsvRow row_;
     std::size_t width_ = 0;
+    std::size_t rowBytes_ = 0;
     unsigned line_ = 1;
     unsigned start_ = 1;
     char last_ = '\0';
@@ -213,10 +220,10 @@ const CsvRow* CsvReader::next() {
         const std::size_t available = bytes.size();
         const CsvRow* row = parser_->feed(bytes);
         stream_.skip(available - bytes.size());
+        parser_->checkRowSize(stream_.name());
         if (row != nullptr) {
             return row;
         }
-        parser_->checkFieldSize(stream_.name());
     }
     return parser_->finish(stream_.name());
 }

@@ -6,33 +6,23 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <sstream>
 
 #include <fmt/format.h>
 
 #include "support/error.hpp"
+#include "system/input_file.hpp"
 
 namespace jackdaw {
 
 std::string readFile(const fs::path& path) {
-    std::error_code ignored;
-    if (fs::is_directory(path, ignored)) {
-        throw InputError({path.string()}, "this is a folder", "name a file");
-    }
-    std::ifstream file(path, std::ios::binary);
-    if (!file) {
-        throw InputError({path.string()}, fmt::format("cannot be read: {}", std::strerror(errno)),
-                         "check the name and the folder that you run Jackdaw in");
-    }
-    std::ostringstream bytes;
-    bytes << file.rdbuf();
-    return std::move(bytes).str();
+    constexpr std::uint64_t mostMebibytes = 4096;
+    return readAtMost(mostMebibytes, path);
 }
 
 void writeFile(const fs::path& path, std::string_view bytes) {
     std::error_code error;
     fs::create_directories(fs::absolute(path).parent_path(), error);
-    const fs::path partial = fmt::format("{}.{}.partial", path.string(), gettid());
+    const fs::path partial = fmt::format("{}.{}.jackdaw-partial", path.string(), gettid());
     std::ofstream file(partial, std::ios::binary);
     file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
     file.close();

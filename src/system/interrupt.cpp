@@ -28,6 +28,9 @@ void catchInterrupts() {
             sigaction(number, &earlier, nullptr);
         }
     }
+    // A write past `ulimit -f` then fails as on a full disk. Unlike SIG_IGN, no program inherits
+    // this.
+    std::signal(SIGXFSZ, [](int /*number*/) {});
 }
 
 bool awaitReadable(int descriptor, int milliseconds) {

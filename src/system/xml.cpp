@@ -15,6 +15,9 @@ namespace jackdaw {
 namespace {
 
 constexpr std::size_t deepestXmlElement = 256;
+constexpr std::size_t mostXmlElements = 4'000'000;
+/// libxml2 compares each attribute of a tag with each other one.
+constexpr std::size_t mostXmlAttributes = 20'000;
 
 std::string_view xmlView(const xmlChar* text) {
     return text == nullptr ? std::string_view() : reinterpret_cast<const char*>(text);
@@ -30,6 +33,7 @@ struct XmlStream {
     xmlParserCtxt* parser = nullptr;
     std::vector<XmlAttribute> attributes;
     std::size_t depth = 0;
+    std::size_t quotesInTag = 0; ///< In the pieces that have ended no tag.
     std::exception_ptr failure;
 
     [[nodiscard]] Place place() const {
@@ -58,6 +62,7 @@ void onXmlOpen(void* context, const xmlChar* name, const xmlChar*, const xmlChar
             throw InputError(stream.place(),
                              fmt::format("elements nest more than {} deep", deepestXmlElement));
         }
+        stream.quotesInTag = 0;
         stream.attributes.clear();
         for (const xmlChar** field = fields; field != fields + 5 * count; field += 5) {
             stream.attributes.push_back(
@@ -96,6 +101,33 @@ void onXmlEntity(void* context, const xmlChar* name, int, const xmlChar*, const 
     });
 }
 
+/// A default would be copied into every element, as an entity would.
+void onXmlAttributeRule(void* context, const xmlChar*, const xmlChar* name, int, int,
+                        const xmlChar* defaultValue, xmlEnumeration* choices) {
+    xmlFreeEnumeration(choices);
+    inXmlCallback(context, [&](XmlStream& stream) {
+        if (defaultValue != nullptr) {
+            throw InputError(stream.place(),
+                             fmt::format("a default for the XML attribute \"{}\" is not supported",
+                                         xmlView(name)),
+                             "write it in each element, and remove the declaration");
+        }
+    });
+}
+
+void countAttributes(XmlStream& stream, std::span<const char> piece) {
+    if (stream.parser->instate != XML_PARSER_START_TAG) {
+        return;
+    }
+    const auto end = std::ranges::find(piece, '<');
+    stream.quotesInTag +=
+        std::count(piece.begin(), end, '"') + std::count(piece.begin(), end, '\'');
+    if (stream.quotesInTag > 2 * mostXmlAttributes) {
+        throw InputError(stream.place(), fmt::format("this element has more than {} attributes",
+                                                     mostXmlAttributes));
+    }
+}
+
 void onXmlError(void* context, xmlError* error) {
     inXmlCallback(context, [&](XmlStream& stream) {
         if (error->level == XML_ERR_FATAL || error->code == XML_WAR_UNDECLARED_ENTITY) {
@@ -125,6 +157,7 @@ void streamXml(const std::string& file, const ReadBytes& read, const XmlHandler&
     callbacks.endElementNs = onXmlClose;
     callbacks.characters = onXmlText;
     callbacks.entityDecl = onXmlEntity;
+    callbacks.attributeDecl = onXmlAttributeRule;
     callbacks.serror = onXmlError;
 
     XmlStream stream{file, handler};
@@ -141,6 +174,7 @@ void streamXml(const std::string& file, const ReadBytes& read, const XmlHandler&
     for (bool ended = false; !ended;) {
         const auto size = static_cast<int>(read(buffer));
         ended = size == 0;
+        countAttributes(stream, std::span(buffer).first(size));
         xmlParseChunk(parser.get(), buffer.data(), size, ended ? 1 : 0);
         if (stream.failure) {
             std::rethrow_exception(stream.failure);
@@ -171,7 +205,13 @@ XmlElement parseXml(const std::string& file, std::string_view bytes) {
         bytes.remove_prefix(size);
         return size;
     };
+    std::size_t elements = 0;
     const auto addElement = [&](const XmlTag& tag) {
+        if (++elements > mostXmlElements) {
+            throw InputError({file, tag.line},
+                             fmt::format("this XML has more than {} elements", mostXmlElements),
+                             "export only the part that you need");
+        }
         XmlElement& element = open.back()->children.emplace_back();
         element.name = tag.name;
         element.line = tag.line;

@@ -50,6 +50,9 @@ TEST(KeptInput, FollowsMembersThatMove) {
         EXPECT_EQ(wire::encode(inputOf(after, kept).value_or(Input{})),
                   wire::encode(pumpInput(after, 4, Random(seed))));
     }
+    KeptInput outside = keptInputOf(before, pumpInput(before, 0, Random(1)));
+    outside.objects[1].values = {{"+4294967295 short|", "1"}};
+    EXPECT_FALSE(inputOf(before, outside));
     after.types[3].fields[0].name = "depths";
     EXPECT_FALSE(inputOf(after, keptInputOf(before, pumpInput(before, 0, Random(1)))));
 }
@@ -80,6 +83,7 @@ TEST(KeptFile, ReadsFormatOne) {
 TEST(KeptFile, RefusesDamageAndLaterFormats) {
     for (const auto& [text, message] : std::map<std::string, std::string>{
              {"{\n<<<<<<< ours", "kept.json:2: this file is damaged"},
+             {R"({"format": 1, "shards": [{"count": 1e99}]})", "a fraction"},
              {R"({"format": 2})", "has format 2"},
              {R"({"format": 1, "files": {"../a": {}}})", "outside"}}) {
         const std::string& bytes = text;
@@ -108,7 +112,9 @@ TEST(Folder, IsLockedAndFinishesOnlyAnUpdateThatWasDecided) {
     work.write(".jackdaw-update/stale", "");
     work.write(".jackdaw-update/decided", "1");
     work.write(".jackdaw-staged/undecided", "1");
+    work.write("report.json.7.jackdaw-partial", "{");
     const Folder folder(work.path());
+    EXPECT_FALSE(fs::exists(work.path() / "report.json.7.jackdaw-partial"));
     EXPECT_EQ(work.read("decided"), "1");
     EXPECT_FALSE(fs::exists(work.path() / "stale") || fs::exists(work.path() / "undecided"));
     const Descriptor other(open(work.path().c_str(), O_RDONLY));

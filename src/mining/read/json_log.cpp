@@ -10,11 +10,12 @@ namespace {
 
 /// The keys of a nested object become "outer.inner". False when one found no room.
 bool flattenInto(KeyedRow& row, simdjson::dom::object object, const std::string& outer) {
+    constexpr std::size_t longestOuterKey = 1000; // Each inner key repeats it.
     bool fits = true;
     std::string path;
     for (const auto [inner, value] : object) {
         const std::string_view key = outer.empty() ? inner : path.assign(outer).append(inner);
-        if (value.is_object()) {
+        if (value.is_object() && key.size() <= longestOuterKey) {
             fits = flattenInto(row, value, std::string(key) + ".") && fits;
         } else if (value.is_string()) {
             fits = row.set(key, std::string_view(value)) && fits;

@@ -7,6 +7,7 @@
 #include "mining/read/transactions.hpp"
 #include "support/text.hpp"
 #include "system/csv.hpp"
+#include "system/input_file.hpp"
 
 namespace jackdaw::mining {
 namespace {
@@ -57,9 +58,7 @@ LogSource::LogSource(const fs::path& path, ReadOptions readOptions)
 
 std::vector<std::string_view> LogSource::firstLines() {
     std::string_view start = stream.peek(sampledBytes).substr(0, sampledBytes);
-    if (start.starts_with("\xEF\xBB\xBF")) {
-        start.remove_prefix(3);
-    }
+    start.remove_prefix(byteOrderMarkOf(start, stream.name()));
     auto lines = split(start, start.find('\n') == std::string_view::npos ? '\r' : '\n');
     if (start.size() + 3 >= sampledBytes && lines.size() > 1) {
         lines.pop_back();

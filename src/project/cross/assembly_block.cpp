@@ -101,11 +101,15 @@ private:
     };
 
     std::string operandOf(CTokens part, bool isResult, bool isFloat) {
-        if (!part.empty() && part[0].text == "[") {
-            const std::size_t closing = part.size() > 1 && part.back().text == "]" ? 1 : 0;
-            return "[" + operandOf(part.subspan(1, part.size() - 1 - closing), false, false) +
-                   std::string(closing, ']');
+        if (part.empty() || part[0].text != "[") {
+            return valueOf(part, isResult, isFloat);
         }
+        const std::size_t closing = part.size() > 1 && part.back().text == "]" ? 1 : 0;
+        return "[" + valueOf(part.subspan(1, part.size() - 1 - closing), false, false) +
+               std::string(closing, ']');
+    }
+
+    std::string valueOf(CTokens part, bool isResult, bool isFloat) {
         std::string text = spellingOf(part);
         const std::string word = part.empty() ? "" : lowerCase(part[0].text);
         if (part.empty() || (!part[0].isWord() && !isWordOf(word, "( * &")) ||

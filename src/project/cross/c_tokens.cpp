@@ -39,9 +39,9 @@ std::size_t tokenLength(std::string_view rest) {
     return 1;
 }
 
-/// The body of the macro whose `#` is at `hash`.
-std::size_t macroBodyAt(CTokens tokens, std::size_t hash) {
-    const std::size_t next = hash + 3;
+/// Where the body starts among the tokens of a `#define`.
+std::size_t macroBodyIn(CTokens tokens) {
+    constexpr std::size_t next = 3;
     const bool hasParameters = next < tokens.size() && tokens[next].text == "(" &&
                                tokens[next].text.begin() == tokens[next - 1].text.end();
     return hasParameters ? matchingBracket(tokens, next) + 1 : next;
@@ -75,9 +75,13 @@ std::vector<CToken> cTokensOf(std::string_view text) {
         }
     }
     for (const std::size_t hash : hashes) {
-        if (const std::size_t body = macroBodyAt(tokens, hash);
-            body < tokens.size() && tokens[hash + 1].text == "define") {
-            tokens[body].startsMacroBody = tokens[body].directive == tokens[hash].directive;
+        const std::span rest = std::span(tokens).subspan(hash);
+        const auto end = std::ranges::find_if(
+            rest, [&](const CToken& token) { return token.directive != tokens[hash].directive; });
+        const std::span line(rest.begin(), end);
+        if (const std::size_t body = macroBodyIn(line);
+            body < line.size() && line[1].text == "define") {
+            line[body].startsMacroBody = true;
         }
     }
     return tokens;

@@ -4,7 +4,7 @@
 
 #include "project/cross/target.hpp"
 #include "project/host_build.hpp"
-#include "project/ide_project.hpp"
+#include "project/windows_path.hpp"
 #include "system/files.hpp"
 
 namespace jackdaw {

@@ -1,13 +1,14 @@
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "support/text.hpp"
+#include "system/json_input.hpp"
 #include "system/xml.hpp"
 #include "usage/certify/results.hpp"
 #include "usage/read/csv_paths.hpp"
 #include "usage/read/formats.hpp"
-#include "usage/read/json_text.hpp"
 #include "usage/read/pattern.hpp"
 
 namespace jackdaw::usage {
@@ -17,6 +18,10 @@ std::size_t stepNamedIn(std::string_view message) {
     static const Pattern step(R"(\bstep[ :=]+(\d{1,9})\b)");
     std::size_t number = 0;
     return step.within(message, &number) ? number : 0;
+}
+
+std::size_t stepNumber(double written) {
+    return static_cast<std::size_t>(std::clamp(written, 0.0, 1e9));
 }
 
 /// Whether a word means failure; nothing when the test did not run.
@@ -52,8 +57,8 @@ std::vector<Verdict> readJunit(ByteStream& stream) {
         }
     };
     const auto close = [&](std::string_view name) {
-        if (inTest && (name == "failure" || name == "error")) {
-            verdicts.back().failedStep = stepNamedIn(message);
+        if (inTest && (name == "failure" || name == "error") && verdicts.back().failedStep == 0) {
+            verdicts.back().failedStep = stepNamedIn(std::exchange(message, ""));
         }
         inTest = inTest && name != "testcase";
     };
@@ -66,7 +71,9 @@ std::vector<Verdict> readJunit(ByteStream& stream) {
 
 std::vector<Verdict> readJsonVerdicts(ByteStream& stream) {
     std::vector<Verdict> verdicts;
-    readJson(stream.name(), restOf(stream), [&](const nlohmann::json& document) {
+    const JsonRefusal refusal{stream.name(), "unexpected JSON",
+                              "give what usage gen wrote, with \"passed\" in each test"};
+    readJson(stream.rest(), refusal, [&](const nlohmann::json& document) {
         for (const nlohmann::json& test : document.at("tests")) {
             const std::optional<bool> failed =
                 test.contains("passed") ? !test["passed"].get<bool>()
@@ -75,7 +82,7 @@ std::vector<Verdict> readJsonVerdicts(ByteStream& stream) {
                 verdicts.push_back({test.value("name", ""),
                                     test.value("states", std::vector<std::string>()),
                                     test.value("stimuli", std::vector<std::string>()), *failed,
-                                    test.value("failed_step", std::size_t{0})});
+                                    stepNumber(test.value("failed_step", 0.0))});
             }
         }
     });
@@ -107,13 +114,12 @@ std::vector<Verdict> readTableVerdicts(ByteStream& stream, std::vector<std::stri
         const Place place{stream.name(), each.row.line};
         const auto failed = result ? meansFailure(each.row[result], place) : false;
         if (failed && each.count > 0) {
-            const double at =
-                each.row[step].empty() ? 0 : std::min(parseCount(each.row[step], place), 1e9);
+            const double at = each.row[step].empty() ? 0 : parseCount(each.row[step], place);
             verdicts.push_back({std::string(each.row[name]),
                                 std::move(each.steps),
                                 {},
                                 *failed,
-                                static_cast<std::size_t>(at),
+                                stepNumber(at),
                                 each.count,
                                 place.line});
         }
@@ -143,7 +149,9 @@ std::vector<Verdict> readLoggedVerdicts(ByteStream& stream) {
 } // namespace
 
 std::vector<Verdict> readVerdicts(const fs::path& path, std::vector<std::string>& notes) {
+    constexpr std::uint64_t mostMebibytes = 2048;
     ByteStream stream(path);
+    stream.limitTo(mostMebibytes);
     const TextFormat format = formatOf(stream);
     std::vector<Verdict> verdicts;
     if (format == TextFormat::Xml) {

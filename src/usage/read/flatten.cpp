@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -128,16 +129,13 @@ private:
     }
 
     void addArcs(StateId from, std::vector<Step> steps) {
-        const std::size_t first = draft_.arcs.size();
+        std::map<std::tuple<StateId, std::string_view, std::string_view>, std::size_t> arcs;
         for (Step& step : steps) {
             const StateId to = stateOf(std::move(step.next));
-            const auto own = std::span(draft_.arcs).subspan(first);
-            const auto twin = std::ranges::find_if(own, [&](const Arc& arc) {
-                return arc.to == to && arc.stimulus == step.stimulus &&
-                       arc.condition == step.condition;
-            });
-            if (twin != own.end()) {
-                twin->probability += step.probability;
+            const auto [twin, added] =
+                arcs.try_emplace({to, step.stimulus, step.condition}, draft_.arcs.size());
+            if (!added) {
+                draft_.arcs[twin->second].probability += step.probability;
             } else {
                 draft_.arcs.push_back({.from = from,
                                        .to = to,

@@ -30,13 +30,4 @@ TextFormat formatOf(ByteStream& stream) {
     return graph.within(start) ? TextFormat::Dot : TextFormat::Table;
 }
 
-std::string restOf(ByteStream& stream) {
-    std::string text;
-    for (std::string_view piece = stream.peek(); !piece.empty(); piece = stream.peek()) {
-        text += piece;
-        stream.skip(piece.size());
-    }
-    return text;
-}
-
 } // namespace jackdaw::usage

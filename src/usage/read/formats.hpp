@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "system/byte_stream.hpp"
 
@@ -11,7 +10,5 @@ enum class TextFormat : std::uint8_t { Xml, Json, PlantUml, Dot, Table };
 
 /// By the first bytes, which are left unread; by the file's name only where those do not tell.
 [[nodiscard]] TextFormat formatOf(ByteStream& stream);
-
-[[nodiscard]] std::string restOf(ByteStream& stream);
 
 } // namespace jackdaw::usage

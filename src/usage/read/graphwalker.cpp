@@ -4,13 +4,11 @@
 #include <map>
 #include <set>
 
-#include <fmt/format.h>
-
 #include "support/text.hpp"
 #include "system/files.hpp"
+#include "system/json_input.hpp"
 #include "system/process.hpp"
-#include "usage/read/json_text.hpp"
-#include "usage/read/label.hpp"
+#include "usage/read/graph_builder.hpp"
 #include "usage/read/pattern.hpp"
 
 namespace jackdaw::usage {
@@ -18,113 +16,9 @@ namespace {
 
 using nlohmann::json;
 
-/// Adds one model, whose nodes go by ids of their own.
-class GraphBuilder {
-public:
-    explicit GraphBuilder(GuardedGraph& graph) : graph_(graph), scope_(graph.scopes++) {}
-
-    void setUp(const std::string& code, const Place& place) {
-        graph_.setUp.push_back({code, scope_, place});
-    }
-
-    void block(const std::string& id, const std::string& name) {
-        blocked_.insert(id);
-        graph_.hasBlocked = true;
-        graph_.notes.push_back(fmt::format("\"{}\" is marked as blocked, and is left out", name));
-    }
-
-    /// For what is drawn but is no state, such as a note.
-    void ignore(const std::string& id) { blocked_.insert(id); }
-
-    void addNode(const std::string& id, const std::string& name, const std::string& shared,
-                 const std::string& action, const Place& place) {
-        if (!nodes_.emplace(id, graph_.nodes.size()).second) {
-            throw InputError(place, fmt::format("two vertices have the id \"{}\"", id),
-                             "give each its own");
-        }
-        graph_.nodes.push_back({id, oneLine(name), shared, {action, scope_, place}});
-    }
-
-    /// False when the edge is left out.
-    bool addEdge(const std::string& from, const std::string& to, const Label& label,
-                 const Place& place) {
-        if (blocked_.contains(from) || blocked_.contains(to)) {
-            return false;
-        }
-        const auto node = [&](const std::string& id) {
-            const auto found = nodes_.find(id);
-            if (found == nodes_.end()) {
-                throw InputError(
-                    place,
-                    fmt::format("the edge \"{}\" names the vertex \"{}\", which does not exist",
-                                label.trigger, id),
-                    "connect both of its ends");
-            }
-            return found->second;
-        };
-        graph_.edges.push_back({from.empty() ? std::nullopt : std::optional(node(from)),
-                                node(to),
-                                label.trigger,
-                                {label.guard, scope_, place},
-                                {label.action, scope_, place},
-                                label.probability == 0 ? unstated : label.probability});
-        return true;
-    }
-
-    /// "v_Name SHARED:key INIT:x=1; REQTAG:a BLOCKED"
-    void addLabelledNode(const std::string& id, std::string label, const Place& place) {
-        static const Pattern shared(R"((?-i)\bSHARED\s*:\s*(\S+))");
-        static const Pattern init(R"((?-i)\bINIT\s*:(.*))");
-        if (takeKeywords(id, label)) {
-            return;
-        }
-        const std::string key = take(label, shared);
-        setUp(take(label, init), place);
-        const Label parts = parseLabel(label, place);
-        addNode(id, parts.trigger, key, parts.action, place);
-    }
-
-    /// "e_Name [guard] / action; weight=0.3"
-    void addLabelledEdge(const std::string& from, const std::string& to, std::string label,
-                         const Place& place) {
-        static const Pattern weight(R"((?:^|\s)weight\s*=\s*([\d.,]+)\s*$)");
-        static const Pattern dependency(R"((?:^|\s)dependency\s*=\s*(\d+))");
-        if (takeKeywords("edge " + from + " " + to, label)) {
-            return;
-        }
-        take(label, dependency);
-        const std::string number = take(label, weight);
-        Label parts = parseLabel(label, place);
-        parts.probability = number.empty() ? parts.probability : parseProbability(number, place);
-        addEdge(from, to, parts, place);
-    }
-
-private:
-    static std::string take(std::string& label, const Pattern& pattern) {
-        std::string found;
-        if (pattern.within(label, &found)) {
-            RE2::Replace(&label, pattern, " ");
-        }
-        return found;
-    }
-
-    /// Removes comments and requirements, and says whether the element is blocked.
-    bool takeKeywords(const std::string& id, std::string& label) {
-        static const Pattern remarks(R"((?-i)/\*.*?\*/|(?:^|\s)//[^\n]*|\bREQTAG\s*[:=][^\n]*)");
-        static const Pattern blocked(R"((?-i)\b(BLOCKED)\b)");
-        RE2::GlobalReplace(&label, remarks, " ");
-        const bool isBlocked = !take(label, blocked).empty();
-        if (isBlocked) {
-            block(id, oneLine(label));
-        }
-        return isBlocked;
-    }
-
-    GuardedGraph& graph_;
-    unsigned scope_;
-    std::map<std::string, std::size_t> nodes_;
-    std::set<std::string> blocked_;
-};
+JsonRefusal modelRefusal(const std::string& file) {
+    return {file, "unexpected JSON", "correct it, or save the model again from GraphWalker"};
+}
 
 /// The JSON parser keeps no lines, but ids come in the text in the order in which they are read.
 class IdLines {
@@ -244,7 +138,7 @@ std::string graphMlLabel(const XmlElement& element, std::string_view tag,
 } // namespace
 
 void addGraphWalkerJson(GuardedGraph& graph, const std::string& file, const std::string& text) {
-    readJson(file, text, [&](const json& document) {
+    readJson(text, modelRefusal(file), [&](const json& document) {
         IdLines lines(file, text);
         if (!document.contains("models") && !document.contains("edges")) {
             throw InputError({file}, "this JSON has no \"models\"",
@@ -293,6 +187,9 @@ void addDot(GuardedGraph& graph, const std::string& file, const std::string& tex
     const CommandResult parsed = run({.words = {"dot", "-Tdot_json", "model.dot"},
                                       .directory = folder.path(),
                                       .limitSeconds = 60});
+    if (parsed.timedOut) {
+        throw InputError({file}, "Graphviz did not read this in 60 s", "split the model");
+    }
     if (parsed.status != 0) {
         throw InputError({file}, "Graphviz cannot read this: " + oneLine(parsed.errors),
                          "correct the DOT");
@@ -303,7 +200,7 @@ void addDot(GuardedGraph& graph, const std::string& file, const std::string& tex
         RE2::GlobalReplace(&label, lineBreak, "\n");
         return label == "\\N" ? fieldText(element, "name") : label;
     };
-    readJson(file, parsed.output, [&](const json& document) {
+    readJson(parsed.output, modelRefusal(file), [&](const json& document) {
         GraphBuilder builder(graph);
         const json& objects = fieldList(document, "objects");
         for (std::size_t i = document.value("_subgraph_cnt", 0U); i < objects.size(); ++i) {

@@ -17,6 +17,8 @@ namespace {
 /// The variables of each scope and, last, the global ones.
 using Scopes = std::vector<Variables>;
 
+constexpr std::size_t mostEdgesTried = 2'000'000;
+
 /// A breadth-first search through the sites and values, in which a use ends where a variable
 /// would take more than `mostValues` different values. That keeps every test true to the guards.
 class Exploration {
@@ -180,6 +182,11 @@ private:
     void expand(const Open& here) {
         const GuardedLayout::Site& site = layout_.sites[here.site];
         const std::size_t first = draft_.arcs.size();
+        if (tried_ += site.edges.size(); tried_ > mostEdgesTried + 4 * graph_.edges.size()) {
+            throw InputError(
+                site.place, fmt::format("edges and values combine in over {} ways", mostEdgesTried),
+                "let the guards depend on fewer values, or split the model");
+        }
         double total = 0;
         for (const std::size_t id : site.edges) {
             const GuardedGraph::Edge& edge = graph_.edges[id];
@@ -221,6 +228,7 @@ private:
     std::set<std::string> unbounded_;
     std::vector<bool> reached_;
     std::vector<bool> taken_;
+    std::size_t tried_ = 0;
     bool full_ = false;
 };
 

@@ -10,6 +10,9 @@
 namespace jackdaw::usage {
 namespace {
 
+constexpr std::size_t longestHistory = 100;
+constexpr std::size_t mostHistoryArcs = 2'000'000;
+
 using Trail = std::vector<StateId>;
 
 /// The longest end of `trail` that is among `known`, or else its last state.
@@ -36,6 +39,11 @@ Draft expandHistories(const Draft& draft, const History& history) {
     std::set<StateId> leftStates;
     for (ArcId arc = 0; arc < draft.arcs.size(); ++arc) {
         Trail trail = history[arc];
+        if (trail.size() > longestHistory) {
+            throw InputError({draft.file, draft.arcs[arc].line},
+                             fmt::format("this history has more than {} states", longestHistory),
+                             "keep the last ones, on which the next step depends");
+        }
         trail.push_back(draft.arcs[arc].from);
         leftStates.insert(trail.back());
         rules[trail].push_back(arc);
@@ -69,6 +77,11 @@ Draft expandHistories(const Draft& draft, const History& history) {
                     "add arcs with an empty history, which apply where no other does");
             }
             continue;
+        }
+        if (expanded.arcs.size() > mostHistoryArcs + draft.arcs.size()) {
+            throw InputError({draft.file},
+                             fmt::format("the histories expand into over {} arcs", mostHistoryArcs),
+                             "use fewer or shorter histories");
         }
         used.insert(rule->first);
         for (const ArcId id : rule->second) {

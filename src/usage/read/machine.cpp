@@ -45,6 +45,18 @@ bool Machine::hasEnded(const Configuration& now) const {
            });
 }
 
+void Machine::spendOn(const Configuration& now, unsigned line) {
+    constexpr std::size_t mostActive = 1000;
+    constexpr std::size_t mostEffort = 20'000'000;
+    constexpr std::size_t effortOfStep = 8; // In states that it holds.
+    effort_ += effortOfStep + now.active.size() + now.memory.size();
+    if (now.active.size() > mostActive || effort_ > mostEffort) {
+        throw InputError({chart_.file, line},
+                         "parallel parts, history and choices combine into too many steps",
+                         "test parts that do not depend on each other as separate models");
+    }
+}
+
 void Machine::leave(Configuration& now, VertexId vertex) const {
     const std::vector<VertexId> inner = innermost(now);
     for (const VertexId leaf : inner) {
@@ -103,6 +115,7 @@ void Machine::fire(Configuration& now, std::span<const VertexId> sources,
 }
 
 void Machine::fire(Configuration& now, const Transition& transition) {
+    spendOn(now, transition.line);
     const bool joins = chart_.vertices[transition.to].kind == VertexKind::Join;
     std::vector<VertexId> sources;
     for (const Transition* part : joins ? incoming_[transition.to] : std::vector{&transition}) {
@@ -229,6 +242,7 @@ std::vector<Step> Machine::passThrough(const Configuration& now, VertexId vertex
     }
     std::vector<Step> steps;
     if (!targets.empty()) {
+        spendOn(now, here.line);
         fire(steps.emplace_back(Step{now}).next, {&vertex, 1}, targets);
     } else if (!ways.empty()) {
         std::vector<double> shares(ways.size());
@@ -287,7 +301,9 @@ std::vector<Step> Machine::stepsFrom(const Configuration& now) {
             return steps;
         }
     }
+    spendOn(now, chart_.vertices[*now.active.rbegin()].line);
     const std::vector<Option> all = options(now);
+    const std::span rivals = std::span(all).first(innermost(now).size() > 1 ? all.size() : 0);
     for (const auto& [chosen, probability] : all) {
         if (probability == 0) {
             continue;
@@ -295,7 +311,7 @@ std::vector<Step> Machine::stepsFrom(const Configuration& now) {
         Step step{now, chosen->trigger, chosen->guard, probability, chosen->line};
         fire(step.next, *chosen);
         std::vector<VertexId> moved{chosen->from};
-        for (const Option& option : all) {
+        for (const Option& option : rivals) {
             const Transition& other = *option.transition;
             const auto isApart = [&](VertexId state) {
                 return chart_.areOrthogonal(state, other.from);

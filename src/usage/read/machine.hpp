@@ -51,6 +51,8 @@ private:
         double probability;
     };
 
+    /// Counts a step that is being made, and throws InputError past the limit.
+    void spendOn(const Configuration& now, unsigned line);
     void leave(Configuration& now, VertexId vertex) const;
     void fire(Configuration& now, std::span<const VertexId> sources,
               std::span<const VertexId> targets);
@@ -69,6 +71,7 @@ private:
     std::vector<std::map<VertexKind, VertexId>> specialVertices_; ///< For each region.
     std::vector<bool> entered_;
     std::vector<bool> fired_;
+    std::size_t effort_ = 0;
 };
 
 } // namespace jackdaw::usage

@@ -2,8 +2,6 @@
 #include <map>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "support/text.hpp"
 #include "usage/read/label.hpp"
 #include "usage/read/pattern.hpp"
@@ -184,18 +182,9 @@ private:
         applyStereotype(id, decoration);
         addInternalTransition(id, words);
         if (!opens.empty()) {
-            openBlock(regionInside(id));
+            open_.push_back({regionInside(id), line_});
         }
         return true;
-    }
-
-    void openBlock(RegionId region) {
-        constexpr std::size_t deepest = 100;
-        if (open_.size() > deepest) {
-            throw InputError({chart_.file, line_},
-                             fmt::format("states nest more than {} deep", deepest));
-        }
-        open_.push_back({region, line_});
     }
 
     bool structure(const std::string& text) {
@@ -207,7 +196,7 @@ private:
         } else if (closer.whole(text) && open_.size() > 1) {
             open_.pop_back();
         } else if (frame.whole(text)) {
-            openBlock(open_.back().region);
+            open_.push_back({open_.back().region, line_});
         } else {
             return false;
         }

@@ -87,6 +87,7 @@ private:
         std::string continued;
         while (const auto next = stream.nextLine()) {
             const unsigned number = depth == 0 ? stream.line() : includedAt;
+            addText(next->size() + 1, number);
             std::string spaced(*next);
             RE2::GlobalReplace(&spaced, noBreakSpace, " ");
             const std::string_view raw = trimmed(spaced);
@@ -106,20 +107,27 @@ private:
         }
     }
 
-    std::string withoutComments(std::string line) {
-        if (!inComment_ && line.starts_with("/'")) {
-            inComment_ = true;
-            line.erase(0, 2);
-        }
-        if (inComment_) {
-            const std::size_t end = line.find("'/");
+    std::string withoutComments(std::string_view line) {
+        while (inComment_ || line.starts_with("/'")) {
+            const std::size_t end = line.find("'/", inComment_ ? 0 : 2);
             inComment_ = end == std::string::npos;
-            return inComment_ ? "" : withoutComments(std::string(trimmed(line.substr(end + 2))));
+            if (inComment_) {
+                return "";
+            }
+            line = trimmed(line.substr(end + 2));
         }
         if (line.ends_with("'/")) {
-            line.erase(std::min(line.rfind("/'"), line.size()));
+            line = line.substr(0, line.rfind("/'"));
         }
         return line.starts_with('\'') ? "" : std::string(trimmed(line));
+    }
+
+    void addText(std::size_t size, unsigned line) {
+        constexpr std::size_t mostBytes = std::size_t{64} << 20U;
+        if (bytes_ += size; bytes_ > mostBytes) {
+            throw InputError({file_, line}, "with its includes and macros, the text is over 64 MiB",
+                             "split the diagram");
+        }
     }
 
     void take(DiagramLine line, const ByteStream& stream, unsigned depth) {
@@ -150,7 +158,7 @@ private:
         } else if (line.text.starts_with('!')) {
             preprocess(line, stream, depth);
         } else {
-            replaceMacros(line.text);
+            replaceMacros(line);
             if (!onlyDecorates(line.text)) {
                 diagram.lines.push_back(std::move(line));
             }
@@ -188,18 +196,19 @@ private:
         }
     }
 
-    void replaceMacros(std::string& text) const {
+    void replaceMacros(DiagramLine& line) {
         static const Pattern word(R"(([^\w$]*)([\w$]+))");
         if (macros_.empty()) {
             return;
         }
         std::string replaced;
-        re2::StringPiece rest(text);
+        re2::StringPiece rest(line.text);
         for (std::string gap, name; RE2::Consume(&rest, word, &gap, &name);) {
             const auto macro = macros_.find(name);
+            addText(macro == macros_.end() ? 0 : macro->second.size(), line.number);
             replaced += gap + (macro == macros_.end() ? name : macro->second);
         }
-        text = replaced + rest.as_string();
+        line.text = replaced + rest.as_string();
     }
 
     std::string file_;
@@ -207,6 +216,7 @@ private:
     std::map<std::string, std::string> macros_;
     const Decoration* decoration_ = nullptr;
     DiagramLine opener_;
+    std::size_t bytes_ = 0;
     unsigned braces_ = 0;
     unsigned includes_ = 0;
     bool inComment_ = false;

@@ -101,10 +101,13 @@ private:
         std::set<std::size_t> seen{actor};
         for (std::size_t i = 0; i < line.size(); ++i) {
             for (const UseCaseLink& link : diagram_.links) {
+                if (link.from != line[i]) {
+                    continue;
+                }
                 const bool starts =
                     link.relation == Relation::Starts ||
                     (link.relation == Relation::TakesPart && !isPartOfAnother(link.to));
-                if (link.from != line[i] || !(starts || link.relation == Relation::Inherits) ||
+                if (!(starts || link.relation == Relation::Inherits) ||
                     !seen.insert(link.to).second) {
                     continue;
                 }
@@ -121,8 +124,10 @@ private:
 
     std::vector<Fragment> stepsOf(std::size_t id) {
         constexpr unsigned mostUses = 10'000;
+        constexpr std::size_t longestChain = 100;
         const UseCaseNode& useCase = diagram_.nodes[id];
-        if (!inProgress_.insert(id).second || ++uses_ > mostUses) {
+        if (!inProgress_.insert(id).second || inProgress_.size() > longestChain ||
+            ++uses_ > mostUses) {
             throw InputError(
                 {file_, useCase.line},
                 fmt::format("\"{}\" is part of itself, or of too many others", useCase.name),
@@ -177,6 +182,14 @@ private:
     }
 
     Operand scenario(const PlantUmlDiagram& diagram) {
+        constexpr std::size_t mostLines = 200'000;
+        if (scenarioLength_ += diagram.lines.size(); scenarioLength_ > mostLines) {
+            throw InputError(
+                {diagram.file, diagram.line},
+                fmt::format("written out for each use, the scenarios have over {} lines",
+                            mostLines),
+                "split the use-case diagram by its actors");
+        }
         diagram.refuseUnsupported();
         if (diagram.kind() != DiagramKind::Sequence) {
             throw InputError({diagram.file, diagram.line},
@@ -243,6 +256,7 @@ private:
     std::set<std::size_t> inProgress_;
     std::set<unsigned> scenarioLines_;
     unsigned uses_ = 0;
+    std::size_t scenarioLength_ = 0;
 };
 
 } // namespace

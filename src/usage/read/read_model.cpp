@@ -12,7 +12,9 @@ namespace {
 /// A GraphWalker model goes into `graph`, and any other is returned.
 std::optional<Draft> readModelFile(const fs::path& path, const ReadOptions& options,
                                    GuardedGraph& graph) {
+    constexpr std::uint64_t mostMebibytes = 256;
     ByteStream stream(path);
+    stream.limitTo(mostMebibytes);
     const TextFormat format = formatOf(stream);
     if (format == TextFormat::Table) {
         return readCsvModel(stream, options);
@@ -24,7 +26,7 @@ std::optional<Draft> readModelFile(const fs::path& path, const ReadOptions& opti
     if (format == TextFormat::PlantUml) {
         return readPlantUml(stream, options);
     }
-    const std::string text = restOf(stream);
+    const std::string text = stream.rest();
     if (format == TextFormat::Json) {
         addGraphWalkerJson(graph, stream.name(), text);
     } else if (format == TextFormat::Dot) {

@@ -2,6 +2,7 @@
 
 #include <sys/time.h>
 
+#include <array>
 #include <csetjmp>
 #include <csignal>
 #include <cstdlib>
@@ -11,17 +12,19 @@
 #include <duktape.h>
 #include <fmt/format.h>
 
+#include "support/text.hpp"
 #include "usage/read/label.hpp"
 
 namespace jackdaw::usage {
 namespace {
 
-// Returns [status, truth, message, name, value, name, value, ...].
+// Returns the status, the truth, the message, and each variable's name and value, with NUL between
+// them. A script can redefine how arrays and objects are read, but not how strings are joined.
 constexpr const char* scriptRunner = R"js((function (root, encode, decode) {
     delete root.Duktape; delete root.Date; delete root.performance;
     Math.random = function () { throw new ReferenceError('Math.random() is not available'); };
     return function (code, variables) {
-        var name, out = [0, false, ''], given = decode('jx', variables);
+        var name, out, given = decode('jx', variables);
         for (name in root) if (typeof root[name] !== 'function') delete root[name];
         root.global = {};
         for (name in given) {
@@ -29,14 +32,13 @@ constexpr const char* scriptRunner = R"js((function (root, encode, decode) {
             else root[name] = given[name];
         }
         try {
-            out[1] = !!(0, eval)(code.replace(/(^|[;{(]\s*)(let|const)\s/g, '$1var '));
+            out = '0\x00' + !!(0, eval)(code.replace(/(^|[;{(]\s*)(let|const)\s/g, '$1var ')) + '\x00';
         } catch (error) {
-            out[0] = error instanceof ReferenceError ? 1 : error instanceof SyntaxError ? 2 : 3;
-            out[2] = String(error);
+            out = (error instanceof ReferenceError ? '1' : error instanceof SyntaxError ? '2' : '3') + '\x00\x00' + error;
         }
-        for (name in root.global) out.push('global.' + name, encode('jx', root.global[name]));
+        for (name in root.global) out += '\x00global.' + name + '\x00' + encode('jx', root.global[name]);
         for (name in root) {
-            if (name !== 'global' && typeof root[name] !== 'function') out.push(name, encode('jx', root[name]));
+            if (name !== 'global' && typeof root[name] !== 'function') out += '\x00' + name + '\x00' + encode('jx', root[name]);
         }
         return out;
     };
@@ -53,8 +55,20 @@ void onScriptTimer(int) {
     }
 }
 
+using ScriptArguments = std::array<std::string_view, 2>;
+
+/// Even pushing an argument can fail, since the functions that scripts define may fill the heap.
+duk_ret_t callRunner(duk_context* context, void* arguments) {
+    duk_dup(context, 0);
+    for (const std::string_view text : *static_cast<ScriptArguments*>(arguments)) {
+        duk_push_lstring(context, text.data(), text.size());
+    }
+    duk_call(context, 2);
+    return 1;
+}
+
 /// Duktape's status, or -1 when the time ran out.
-int callUnderTimer(duk_context* context, int arguments) {
+int callUnderTimer(duk_context* context, ScriptArguments arguments) {
     struct sigaction action{};
     struct sigaction before{};
     action.sa_handler = onScriptTimer;
@@ -65,12 +79,33 @@ int callUnderTimer(duk_context* context, int arguments) {
     if (sigsetjmp(scriptEscape, 1) == 0) {
         setitimer(ITIMER_VIRTUAL, &limit, nullptr);
         scriptMayBeLeft = 1;
-        status = duk_pcall(context, arguments);
+        status = duk_safe_call(context, callRunner, &arguments, 0, 1);
         scriptMayBeLeft = 0;
     }
     setitimer(ITIMER_VIRTUAL, &off, nullptr);
     sigaction(SIGVTALRM, &before, nullptr);
     return status;
+}
+
+ScriptResult scriptResultIn(std::string_view text, const Place& place) {
+    constexpr std::size_t longestValue = 4096;
+    constexpr std::size_t longestTogether = 65'536;
+    const auto bound = [&](std::size_t most, std::size_t size, const std::string& subject) {
+        if (size > most) {
+            throw InputError(place, fmt::format("{} past {} characters", subject, most),
+                             "keep only what the guards need in a variable");
+        }
+    };
+    bound(longestTogether, text.size(), "the variables together grow");
+    const std::vector<std::string_view> items = split(text, '\0');
+    ScriptResult result{static_cast<ScriptResult::Status>(items[0].front() - '0'),
+                        items[1] == "true", std::string(items[2])};
+    for (std::size_t i = 3; i + 1 < items.size(); i += 2) {
+        const std::string name(items[i]);
+        bound(longestValue, items[i + 1].size(), '"' + name + "\" grows");
+        result.variables[name] = items[i + 1];
+    }
+    return result;
 }
 
 } // namespace
@@ -95,16 +130,17 @@ struct ScriptEngine::Heap {
         const std::sig_atomic_t mayBeLeft = scriptMayBeLeft;
         scriptMayBeLeft = 0;
         Heap& heap = *static_cast<Heap*>(self);
-        void* result = nullptr;
-        if (size == 0 || heap.bytes + size <= mostBytes) {
-            if (const auto old = heap.blocks.extract(block)) {
-                heap.bytes -= old.mapped();
-            }
+        auto old = heap.blocks.extract(block);
+        void* result =
+            size == 0 || heap.bytes + size > mostBytes ? nullptr : std::realloc(block, size);
+        if (size != 0 && result == nullptr) {
+            heap.blocks.insert(std::move(old));
+        } else {
+            heap.bytes += size - (old ? old.mapped() : 0);
             if (size == 0) {
                 std::free(block);
             } else {
-                result = std::realloc(block, size);
-                heap.bytes += heap.blocks[result] = size;
+                heap.blocks[result] = size;
             }
         }
         scriptMayBeLeft = mayBeLeft;
@@ -132,11 +168,8 @@ const ScriptResult& ScriptEngine::run(const std::string& code, const Variables& 
         duk_eval_string(heap_->context, scriptRunner);
     }
     duk_context* const context = heap_->context;
-    duk_dup(context, 0);
-    duk_push_lstring(context, code.data(), code.size());
-    duk_push_lstring(context, given.data(), given.size());
     const std::clock_t start = std::clock();
-    const int status = callUnderTimer(context, 2);
+    const int status = callUnderTimer(context, {code, given});
     secondsUsed_ += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
     constexpr double mostSeconds = 20;
     if (status != DUK_EXEC_SUCCESS || secondsUsed_ > mostSeconds) {
@@ -146,22 +179,9 @@ const ScriptResult& ScriptEngine::run(const std::string& code, const Variables& 
                         status > 0 ? "leaves values that cannot be stored" : "takes too long"),
             "keep guards and actions short, with plain values and no endless loop");
     }
-    const auto item = [&](duk_uarridx_t index) {
-        duk_get_prop_index(context, 1, index);
-        std::string text = duk_safe_to_string(context, -1);
-        duk_pop(context);
-        return text;
-    };
-    result = {static_cast<ScriptResult::Status>(item(0).front() - '0'), item(1) == "true", item(2)};
-    constexpr std::size_t longestValue = 4096;
-    for (duk_uarridx_t i = 3; i + 1 < duk_get_length(context, 1); i += 2) {
-        const std::string& value = result.variables[item(i)] = item(i + 1);
-        if (value.size() > longestValue) {
-            throw InputError(place,
-                             fmt::format("\"{}\" grows past {} characters", item(i), longestValue),
-                             "keep only what the guards need in a variable");
-        }
-    }
+    std::size_t size = 0;
+    const char* const text = duk_get_lstring(context, 1, &size);
+    result = scriptResultIn({text, size}, place);
     duk_pop(context);
     return result;
 }

@@ -196,7 +196,24 @@ void makeNamesUnique(Statechart& chart) {
     }
 }
 
+void requireShallow(const Statechart& chart, VertexId owner) {
+    constexpr unsigned deepest = 100;
+    unsigned depth = 0;
+    for (VertexId vertex = owner; vertex != Statechart::root; vertex = chart.parent(vertex)) {
+        if (++depth > deepest) {
+            throw InputError({chart.file, chart.vertices[owner].line},
+                             fmt::format("states nest more than {} deep", deepest));
+        }
+    }
+}
+
 } // namespace
+
+RegionId Statechart::addRegion(VertexId owner) {
+    requireShallow(*this, owner);
+    ownerOfRegion.push_back(owner);
+    return static_cast<RegionId>(ownerOfRegion.size() - 1);
+}
 
 bool Statechart::isWithin(VertexId vertex, VertexId outer) const {
     while (vertex != outer && vertex != root) {
@@ -223,6 +240,10 @@ bool Statechart::areOrthogonal(VertexId first, VertexId second) const {
 }
 
 void completeStatechart(Statechart& chart) {
+    // A state may have moved into another since it got its region.
+    for (const VertexId owner : chart.ownerOfRegion) {
+        requireShallow(chart, owner);
+    }
     addDefaultEntries(chart);
     recogniseJoins(chart);
     nameElseBranches(chart);

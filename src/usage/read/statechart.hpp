@@ -56,10 +56,8 @@ struct Statechart {
 
     static constexpr VertexId root = 0;
 
-    RegionId addRegion(VertexId owner) {
-        ownerOfRegion.push_back(owner);
-        return static_cast<RegionId>(ownerOfRegion.size() - 1);
-    }
+    /// Throws InputError when `owner` lies too deep.
+    RegionId addRegion(VertexId owner);
 
     VertexId add(Vertex vertex) {
         vertices.push_back(std::move(vertex));

@@ -27,6 +27,12 @@ public:
         : diagram_(diagram), notes_(notes) {
         static const Pattern container(
             R"((?:rectangle|package|frame|folder|node|cloud|component|together)\b.*\{|\})");
+        constexpr std::size_t mostLines = 2000;
+        if (diagram.lines.size() > mostLines) {
+            throw InputError({diagram.file, diagram.line},
+                             fmt::format("this use-case diagram has more than {} lines", mostLines),
+                             "split it by its actors");
+        }
         for (auto line = diagram.lines.begin(); line != diagram.lines.end(); ++line) {
             DiagramLine whole = *line;
             // A description in quotes may run over several lines.

@@ -114,7 +114,19 @@ private:
         return found->second;
     }
 
+    void requireRoomFor(const XmlElement& element) const {
+        constexpr std::size_t mostParts = 1'000'000;
+        if (placed_.size() + chart_.transitions.size() > mostParts) {
+            throw InputError(
+                document_.placeOf(element),
+                fmt::format("with its submachines, the model has over {} vertices and transitions",
+                            mostParts),
+                "replace a submachine state with a simple one");
+        }
+    }
+
     void place(const XmlElement& element, Instance& instance, VertexId vertex) {
+        requireRoomFor(element);
         instance.vertices[&element] = vertex;
         placed_.push_back({&element, &instance, vertex});
     }
@@ -196,6 +208,7 @@ private:
 
     void addTransition(const XmlElement& element, const Placed& source) {
         static const Pattern unnamed(R"(Transition\s*\d*)");
+        requireRoomFor(element);
         const Place where = document_.placeOf(element);
         const Label label = parseLabel(oneLine(element.attribute("name")), where);
         const XmlElement* guard = document_.one(element, "guard");
