@@ -13,6 +13,19 @@ namespace {
 
 using RowMatrix = Eigen::SparseMatrix<double, Eigen::RowMajor>;
 
+/// Minimum degree, which fills far less than the default where all pivots are on the diagonal.
+/// SparseLU reads a permutation the other way round from how Eigen's AMD gives it.
+struct FewestNeighboursFirst {
+    template <class Matrix, class Permutation>
+    void operator()(const Matrix& matrix, Permutation& permutation) const {
+        Permutation inverse;
+        Eigen::AMDOrdering<int>()(matrix, inverse);
+        permutation = inverse.inverse();
+    }
+};
+
+using Factors = Eigen::SparseLU<Eigen::SparseMatrix<double>, FewestNeighboursFirst>;
+
 /// A forward and a backward Gauss-Seidel sweep, as the preconditioner of BiCGSTAB.
 struct Sweeps {
     const RowMatrix& matrix;
@@ -94,10 +107,11 @@ public:
         return {x->begin(), x->end()};
     }
 
-    Eigen::SparseLU<Eigen::SparseMatrix<double>>& factors() {
+    Factors& factors() {
         if (!factors_) {
             // The matrix is diagonally dominant, so pivots would only spoil the ordering.
             factors_.emplace().setPivotThreshold(0);
+            factors_->isSymmetric(true);
             factors_->compute(matrix_);
             if (factors_->info() != Eigen::Success) {
                 refuseEndlessUse();
@@ -114,7 +128,7 @@ private:
 
     std::string file_;
     RowMatrix matrix_;
-    std::optional<Eigen::SparseLU<Eigen::SparseMatrix<double>>> factors_;
+    std::optional<Factors> factors_;
 };
 
 ChainSolver::ChainSolver(const Model& model, std::span<const double> losses)

@@ -117,7 +117,8 @@ def chromium() -> Iterator[Page]:
     with (tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile,
           subprocess.Popen(["chromium", *FLAGS, f"--user-data-dir={profile}"], close_fds=False,
                            preexec_fn=attach_pipes, stderr=subprocess.DEVNULL,
-                           env=os.environ | {"TMPDIR": profile}, start_new_session=True) as process):
+                           env=os.environ | {"TMPDIR": profile},
+                           start_new_session=True) as process):
         os.close(its_input)
         os.close(its_output)
         try:
