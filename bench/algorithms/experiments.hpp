@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "../child_seconds.hpp"
 #include "pipeline/gen/unit.hpp"
 #include "search/papers/algorithms.hpp"
 #include "system/files.hpp"
@@ -28,9 +29,6 @@ private:
     TemporaryDirectory folder_;
     fs::path library_;
 };
-
-/// Of the processes that have ended, workers included.
-[[nodiscard]] double childSeconds();
 
 /// Interpolates between neighbours.
 [[nodiscard]] double quantile(std::vector<double> values, double share);

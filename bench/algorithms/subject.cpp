@@ -1,5 +1,3 @@
-#include <sys/resource.h>
-
 #include <cmath>
 
 #include "engine/search_build.hpp"
@@ -46,13 +44,6 @@ Subject::search(search::Algorithm algorithm, const std::vector<std::uint64_t>& e
         });
     }
     return results;
-}
-
-double childSeconds() {
-    rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
 double quantile(std::vector<double> values, double share) {

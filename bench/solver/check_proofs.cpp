@@ -2,10 +2,10 @@
 // refute one. Usage: check_proofs FILE.c [COMPILER FLAGS]
 
 #include <algorithm>
-#include <ctime>
 
 #include <fmt/format.h>
 
+#include "../child_seconds.hpp"
 #include "engine/search_build.hpp"
 #include "pipeline/gen/solving.hpp"
 #include "system/files.hpp"
@@ -23,9 +23,9 @@ int main(int count, char** words) try {
     const gen::Unit unit = gen::loadUnit(project.units[0], "unit", options, linker);
     engine::Campaign campaign(unit.program, unit.targets, options.seed);
 
-    const std::clock_t start = std::clock();
+    const double start = bench::childSeconds();
     const solver::Solution solution = gen::solveOpenGoals(unit, unit.goals, campaign, {});
-    const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    const double seconds = bench::childSeconds() - start;
 
     const TemporaryDirectory folder;
     const engine::SearchBuilder builder(folder.path(), unit.suite.source.build, unit.program, {});
