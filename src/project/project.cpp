@@ -1,6 +1,6 @@
 #include "project/project.hpp"
 
-#include <algorithm>
+#include <map>
 #include <set>
 
 #include "project/compile_database.hpp"
@@ -28,11 +28,6 @@ void requireCFile(const fs::path& file) {
     }
 }
 
-const SourceFile* findSource(const std::vector<SourceFile>& sources, const fs::path& path) {
-    const auto found = std::ranges::find(sources, path, &SourceFile::path);
-    return found == sources.end() ? nullptr : &*found;
-}
-
 void append(std::vector<std::string>& words, const std::vector<std::string>& more) {
     words.insert(words.end(), more.begin(), more.end());
 }
@@ -46,12 +41,12 @@ Project loadProject(const ProjectOptions& options) {
                          "give -p a .uvprojx or an .ewp file");
     }
     Project project;
+    std::map<fs::path, std::size_t> indexOf;
     if (!options.database.empty()) {
-        std::set<std::string> seen;
         for (SourceFile& source : isIdeProject(options.database)
                                       ? readIdeProject(options.database, options.configuration)
                                       : readCompileDatabase(options.database)) {
-            if (seen.insert(source.path).second) {
+            if (indexOf.try_emplace(source.path, project.sources.size()).second) {
                 append(source.flags, given.flags);
                 append(source.targetFlags, given.targetFlags);
                 append(source.droppedFlags, given.droppedFlags);
@@ -60,10 +55,12 @@ Project loadProject(const ProjectOptions& options) {
             }
         }
     }
+    std::set<std::size_t> named;
     for (const std::string& file : options.files) {
         requireCFile(file);
         const fs::path path = fs::canonical(file);
-        if (findSource(project.sources, path) == nullptr) {
+        const auto [known, isNew] = indexOf.try_emplace(path, project.sources.size());
+        if (isNew) {
             if (!options.database.empty()) {
                 throw InputError(
                     {file}, "this file is not in " + options.database,
@@ -73,8 +70,8 @@ Project loadProject(const ProjectOptions& options) {
             project.sources.back().path = path;
             completeTarget(project.sources.back());
         }
-        if (findSource(project.units, path) == nullptr) {
-            project.units.push_back(*findSource(project.sources, path));
+        if (named.insert(known->second).second) {
+            project.units.push_back(project.sources[known->second]);
         }
     }
     if (options.files.empty()) {
