@@ -1,91 +1,14 @@
 #include "emit/arrange.hpp"
 
-#include <algorithm>
-#include <span>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "emit/initialisers.hpp"
 #include "emit/literals.hpp"
-#include "support/c_text.hpp"
 
 namespace jackdaw::emit {
 namespace {
-
-struct Part {
-    std::string path;
-    Cell cell;
-};
-
-/// `.data` and 3 for `.data[3]`. A path that ends in a member has no index.
-std::pair<std::string, std::uint32_t> splitSubscript(const std::string& path) {
-    const auto bracket = path.rfind('[');
-    return path.ends_with(']')
-               ? std::pair(path.substr(0, bracket),
-                           static_cast<std::uint32_t>(std::stoul(path.substr(bracket + 1))))
-               : std::pair(path, none);
-}
-
-bool readsAsText(const Type& element, std::span<const Part> parts) {
-    const auto printable = std::ranges::count_if(
-        parts, [](const Part& part) { return part.cell.bits >= ' ' && part.cell.bits <= '~'; });
-    const std::size_t length = splitSubscript(parts.back().path).second + 1;
-    return element.isByte() &&
-           (element.isCharacter ? length <= 2 * parts.size() + 4
-                                : length >= 3 && std::cmp_equal(printable, length));
-}
-
-/// The elements of one array of scalars: a string, or a list that skips long runs of zeros.
-std::vector<std::string> elementsOf(const Scene& scene, std::span<const Part> parts) {
-    const Type& type = scene.types[parts[0].cell.leaf.type];
-    if (readsAsText(type, parts)) {
-        std::string text(splitSubscript(parts.back().path).second + 1, '\0');
-        for (const Part& part : parts) {
-            text[splitSubscript(part.path).second] = static_cast<char>(part.cell.bits);
-        }
-        return {cString(text)};
-    }
-    std::vector<std::string> items;
-    std::uint32_t next = 0;
-    for (const Part& part : parts) {
-        const std::uint32_t index = splitSubscript(part.path).second;
-        constexpr std::uint32_t longestGap = 3;
-        const bool skips = index - next > longestGap;
-        items.insert(items.end(), skips ? 0 : index - next,
-                     type.kind == TypeKind::Pointer ? "NULL" : "0");
-        items.push_back((skips ? fmt::format("[{}] = ", index) : "") + scene.expression(part.cell));
-        next = index + 1;
-    }
-    return items;
-}
-
-/// What stands between the braces of an initialiser.
-std::vector<std::string> initialisers(const Scene& scene, std::span<const Part> parts) {
-    std::vector<std::string> items;
-    while (!parts.empty()) {
-        const auto [array, index] = splitSubscript(parts[0].path);
-        std::size_t count = 1;
-        while (index != none && count < parts.size() &&
-               splitSubscript(parts[count].path).first == array) {
-            ++count;
-        }
-        if (index == none) {
-            items.push_back((parts[0].path.empty() ? "" : parts[0].path + " = ") +
-                            scene.expression(parts[0].cell));
-        } else {
-            std::vector<std::string> elements = elementsOf(scene, parts.first(count));
-            const bool isString =
-                readsAsText(scene.types[parts[0].cell.leaf.type], parts.first(count));
-            if (!array.empty()) {
-                elements.front().insert(0, array + (isString ? " = " : " = { "));
-                elements.back() += isString ? "" : " }";
-            }
-            items.insert(items.end(), elements.begin(), elements.end());
-        }
-        parts = parts.subspan(count);
-    }
-    return items.empty() ? std::vector<std::string>{"0"} : items;
-}
 
 class Arranger {
 public:
@@ -254,7 +177,6 @@ private:
 
     void script(std::uint32_t index) {
         const Object& object = input_.objects[index];
-        const std::uint32_t size = types_[object.type].size;
         const Function* function =
             object.role < Role::Register ? &scene_.program.functions[object.key] : nullptr;
         if (object.role == Role::Writes) {
@@ -266,16 +188,6 @@ private:
         if (diverts(scene_.program, input_, object)) {
             lines_.push_back(fmt::format("STUB_INSTEAD({});", function->name));
         }
-        std::vector<std::string> values;
-        for (std::uint32_t i = 0; i < object.count && !scene_.cellsOf(index).empty(); ++i) {
-            values.push_back(valueAt(scene_, index, i * size, object.type));
-            // A register holds bits more often than a number.
-            if (std::string& value = values.back();
-                object.role == Role::Register && value.size() > 1 && value.size() < 11 &&
-                value.find_first_not_of("0123456789") == std::string::npos) {
-                value = fmt::format("0x{:02X}", std::stoull(value));
-            }
-        }
         const std::string head =
             object.role == Role::Results  ? "STUB_RETURNS(" + function->name
             : object.role == Role::Errors ? "STUB_SETS_ERRNO(" + function->name
@@ -284,7 +196,7 @@ private:
                 : "REGISTER_READS(" +
                       scene_.expression(scene_.partOf(object.key >> 24U, object.key & 0xFFFFFFU,
                                                       object.type, false));
-        if (!values.empty()) {
+        if (const std::vector<std::string> values = scriptValues(scene_, index); !values.empty()) {
             lines_.push_back(wrapped(head + ", ", values, ");"));
         }
     }
@@ -301,23 +213,6 @@ private:
 
 std::vector<std::string> arrangement(const Scene& scene) {
     return Arranger(scene).run();
-}
-
-std::string valueAt(const Scene& scene, std::uint32_t object, std::uint32_t offset, TypeId id) {
-    const Type& type = scene.types[id];
-    std::vector<Part> parts;
-    for (const Cell& cell : scene.cellsOf(object)) {
-        if (offset != none && cell.leaf.offset - offset < type.size) {
-            parts.push_back(
-                {pathTo(scene.types, id, cell.leaf.offset - offset, cell.leaf.type, true).text,
-                 cell});
-        }
-    }
-    if (type.isScalar()) {
-        return scene.expression(parts.empty() ? Cell{leafOf(scene.types, id, 0)} : parts[0].cell);
-    }
-    return fmt::format("(({}){{ {} }})", type.declare(""),
-                       fmt::join(initialisers(scene, parts), ", "));
 }
 
 } // namespace jackdaw::emit

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "emit/host_copy.hpp"
+#include "emit/makefile.hpp"
 #include "model/declaration.hpp"
 #include "project/joined_build.hpp"
 #include "support/c_text.hpp"
@@ -18,8 +19,6 @@ namespace {
 
 constexpr std::array heapFunctions = {"malloc", "calloc", "realloc", "free", "strdup", "strndup"};
 
-/// The test support and the coverage writer need the real C library, so the unit's use of one of
-/// its names gets another symbol.
 bool isLibcName(const std::string& name) {
     static void* const libc = dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD);
     return dlsym(libc, name.c_str()) != nullptr;
@@ -59,23 +58,42 @@ bool mentions(std::string_view text, const std::string& word) {
     return false;
 }
 
+/// The test support and the coverage writer need the real C library, so the unit's use of one of
+/// its names gets another symbol.
+bool hidesLibcName(const Program& program, const Function& function) {
+    const bool isDefined =
+        function.origin == Origin::Unit ||
+        (program.hasSteps() && function.origin == Origin::Included && !function.needsExternal);
+    return (function.origin == Origin::Stub || (isDefined && !function.isStatic)) &&
+           !function.hasOwnSymbol && isLibcName(function.name);
+}
+
 /// A struct is recorded by its address.
 std::string recordedValue(const Type& type, const std::string& name) {
     return type.isScalar() ? name : type.isRecord() ? "&" + name : "0";
+}
+
+/// The parameters of a stub or a spy.
+struct Recorded {
+    std::vector<std::string> names;
+    std::string values; ///< Each after a comma.
+};
+
+Recorded recordedParameters(const Program& program, std::uint32_t function) {
+    Recorded recorded;
+    for (const Field& parameter : std::span(program.argumentsOf(function))
+                                      .first(program.functions[function].signature.parameters)) {
+        recorded.names.push_back(parameter.name);
+        recorded.values += ", " + recordedValue(program.types[parameter.type], parameter.name);
+    }
+    return recorded;
 }
 
 std::string stubOf(const Program& program, std::uint32_t index) {
     const Function& function = program.functions[index];
     const Signature& signature = function.signature;
     const Type& result = program.types[signature.result];
-    std::vector<std::string> parameters;
-    std::string recorded = function.name;
-    for (std::uint32_t i = 0; i < signature.parameters; ++i) {
-        const Field& parameter = program.argumentsOf(index)[i];
-        const Type& type = program.types[parameter.type];
-        parameters.push_back(parameter.name);
-        recorded += ", " + recordedValue(type, parameter.name);
-    }
+    const auto [parameters, recorded] = recordedParameters(program, index);
     const bool hasResult = result.kind != TypeKind::Void;
     // Parentheses keep a macro of the same name from expanding.
     const std::string name = !function.isStub()           ? "jackdaw_stub_" + function.name
@@ -87,7 +105,7 @@ std::string stubOf(const Program& program, std::uint32_t index) {
         function.origin == Origin::Stub ? "" : "static ",
         functionHead(program, index, name, parameters),
         signature.takesFormat ? fmt::format("    APPLY_FORMAT({});\n", parameters.back()) : "",
-        recorded,
+        function.name + recorded,
         signature.noReturn ? "    LEAVE_TEST();\n"
         : hasResult        ? fmt::format("    return NEXT_RESULT({});\n", function.name)
                            : "");
@@ -96,13 +114,7 @@ std::string stubOf(const Program& program, std::uint32_t index) {
 std::string spyOf(const Program& program, std::uint32_t index) {
     const Function& function = program.functions[index];
     const Type& result = program.types[function.signature.result];
-    std::vector<std::string> parameters;
-    std::string recorded;
-    for (const Field& parameter :
-         std::span(program.argumentsOf(index)).first(function.signature.parameters)) {
-        parameters.push_back(parameter.name);
-        recorded += ", " + recordedValue(program.types[parameter.type], parameter.name);
-    }
+    const auto [parameters, recorded] = recordedParameters(program, index);
     const bool hasResult = result.kind != TypeKind::Void;
     return fmt::format("\nstatic {0}\n{{\n    RECORD_ENTRY({1}{2});\n    {3}BODY_OF({1})({4});\n"
                        "    RECORD_RETURN({1}, {5}{2});\n{6}}}\n",
@@ -160,6 +172,8 @@ std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
                       const Program& program, const std::string& helpers,
                       std::string_view testText) {
     std::string sources = includeOf(out, unit.source);
+    std::string unspaced(testText);
+    std::erase_if(unspaced, [](unsigned char c) { return std::isspace(c) != 0; });
     std::string before;
     std::string after;
     std::string stubs;
@@ -170,12 +184,7 @@ std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
         } else if (function.origin == Origin::Library &&
                    std::ranges::count(heapFunctions, function.name) != 0) {
             before += renaming(function.name, "jackdaw_");
-        } else if ((function.origin == Origin::Stub ||
-                    ((function.origin == Origin::Unit ||
-                      (program.hasSteps() && function.origin == Origin::Included &&
-                       !function.needsExternal)) &&
-                     !function.isStatic)) &&
-                   isLibcName(function.name) && !function.hasOwnSymbol) {
+        } else if (hidesLibcName(program, function)) {
             before += renaming(function.name, "unit_");
             // An alias names the symbol, and so must follow.
             const std::string alias = "alias(\"" + function.name + '"';
@@ -187,7 +196,7 @@ std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
         if (function.origin == Origin::Stub ||
             (function.origin == Origin::Callback && mentions(testText, function.name)) ||
             (function.isDivertible && function.step == 0 &&
-             testText.find("STUB_INSTEAD(" + function.name + ")") != std::string_view::npos)) {
+             unspaced.find("STUB_INSTEAD(" + function.name + ")") != std::string::npos)) {
             stubs += stubOf(program, index);
             if (function.name.starts_with(std::string(fixedFunctionPrefix) + "0x")) {
                 stubs +=
@@ -207,12 +216,17 @@ std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
                        after.empty() ? "" : "\n", after, stubs + stepsOf(program));
 }
 
-std::string linkedFileOf(const std::filesystem::path& out, const SuiteSource& source) {
-    std::string text = "/* Code that runs for real beside a unit. Written by Jackdaw. */\n";
+Files linkedFilesOf(const std::filesystem::path& out, const SuiteUnit& unit) {
+    std::string head = "/* Code that runs for real beside a unit. Written by Jackdaw. */\n";
     for (const char* name : heapFunctions) {
-        text += renaming(name, "jackdaw_");
+        head += renaming(name, "jackdaw_");
     }
-    return text + "#define main linked_main\n" + includeOf(out, source);
+    Files files;
+    for (std::size_t i = 0; i < unit.linked.size(); ++i) {
+        files[linkedName(unit, i) + ".c"] =
+            head + "#define main linked_main\n" + includeOf(out, unit.linked[i]);
+    }
+    return files;
 }
 
 } // namespace jackdaw::emit

@@ -12,7 +12,7 @@ namespace jackdaw::emit {
                                     const Program& program, const std::string& helpers,
                                     std::string_view testText);
 
-/// A file that compiles a linked source with the tests' heap.
-[[nodiscard]] std::string linkedFileOf(const std::filesystem::path& out, const SuiteSource& source);
+/// For each of a unit's linked sources, a file that compiles it with the tests' heap.
+[[nodiscard]] Files linkedFilesOf(const std::filesystem::path& out, const SuiteUnit& unit);
 
 } // namespace jackdaw::emit

@@ -9,6 +9,7 @@
 #include "support/c_text.hpp"
 #include "support/hash.hpp"
 #include "system/files.hpp"
+#include "system/process.hpp"
 
 namespace jackdaw::emit {
 namespace {
@@ -35,14 +36,6 @@ mkdir -p "$to"
 
 bool isWithin(const fs::path& path, const fs::path& folder) {
     return !path.lexically_relative(folder).string().starts_with("..") && folder.is_absolute();
-}
-
-std::string shellQuoted(std::string_view text) {
-    std::string quoted = "'";
-    for (const char c : text) {
-        quoted += c == '\'' ? R"('\'')" : std::string(1, c);
-    }
-    return quoted + "'";
 }
 
 std::string sedEscaped(std::string_view text, std::string_view special) {
@@ -110,8 +103,8 @@ std::string HostCopy::script() const {
         const std::string edits =
             sedScript(hostReplacements(readFile(file), {file, source_.build.flags}));
         text += fmt::format("{} {} {}{}\n", edits.empty() ? "link" : "copy",
-                            shellQuoted(pathFrom(out_, file)),
-                            shellQuoted("./" + file.lexically_relative(root_).string()),
+                            shellWord(pathFrom(out_, file)),
+                            shellWord("./" + file.lexically_relative(root_).string()),
                             edits.empty() ? "" : " <<'END'\n" + edits + "END");
     }
     return text;

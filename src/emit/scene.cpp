@@ -5,10 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "emit/literals.hpp"
-#include "support/c_text.hpp"
-#include "support/text.hpp"
-
 namespace jackdaw::emit {
 namespace {
 
@@ -32,14 +28,6 @@ std::string usualNameFor(const Program& program, TypeId type) {
     }
     return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })
         ->first;
-}
-
-std::string textOf(const std::vector<Cell>& cells) {
-    std::string text(cells.empty() ? 0 : cells.back().leaf.offset + 1, '\0');
-    for (const Cell& cell : cells) {
-        text[cell.leaf.offset] = static_cast<char>(cell.bits);
-    }
-    return text;
 }
 
 } // namespace
@@ -78,6 +66,15 @@ std::vector<Cell> Scene::cellsOf(std::uint32_t object) const {
     return cells;
 }
 
+std::string Scene::textIn(std::uint32_t object) const {
+    const std::vector<Cell> cells = cellsOf(object);
+    std::string text(cells.empty() ? 0 : cells.back().leaf.offset + 1, '\0');
+    for (const Cell& cell : cells) {
+        text[cell.leaf.offset] = static_cast<char>(cell.bits);
+    }
+    return text;
+}
+
 bool Scene::isMentionedInChecks(Access::Root root, std::uint32_t index) const {
     const auto isIt = [&](const Access& access) {
         return access.root == root && access.index == index;
@@ -108,7 +105,7 @@ void Scene::nameTargetsOf(std::uint32_t holder, std::vector<std::uint32_t>& pend
                                  types[cell.leaf.type].pointsToConst &&
                                  types[types[cell.leaf.type].element].prefix == "char" &&
                                  isText(types, target) &&
-                                 textOf(cellsOf(pointer.index)).size() + 1 == target.count &&
+                                 textIn(pointer.index).size() + 1 == target.count &&
                                  std::ranges::count(test.unchanged, pointer.index) != 0 &&
                                  !isMentionedInChecks(Access::Root::Object, pointer.index);
         std::string name =
@@ -175,161 +172,6 @@ bool Scene::isArray(std::uint32_t index) const {
            (object.count > 1 || isText(types, object) ||
             (object.role == Role::Memory && types[object.type].isByte() &&
              types[object.type].names.empty()));
-}
-
-std::string Scene::whole(std::uint32_t object) const {
-    return (input.objects[object].onHeap ? "*" : "") + names_[object];
-}
-
-Access Scene::partOf(std::uint32_t index, std::uint32_t offset, TypeId part, bool exactly) const {
-    const Object& object = input.objects[index];
-    if (object.role == Role::Global) {
-        return {Access::Root::Variable, object.key, 0,
-                pathTo(types, object.type, offset, part, exactly).text};
-    }
-    const std::uint32_t element =
-        types[object.type].isFlexible ? 0 : offset / types[object.type].size;
-    return {Access::Root::Object, index, 0,
-            fmt::format("[{}]{}", element,
-                        pathTo(types, object.type, offset - element * types[object.type].size, part,
-                               exactly)
-                            .text)};
-}
-
-std::string Scene::peripheralAt(std::uint64_t address) const {
-    const auto base = std::ranges::find_if(program.registers, [&](const Register& any) {
-        return any.address == address && types[any.type].kind == TypeKind::Pointer;
-    });
-    return base != program.registers.end() ? base->name : fmt::format("(void *)0x{:X}", address);
-}
-
-std::string Scene::registerAt(std::uint32_t address, TypeId type) const {
-    const auto known = std::ranges::find_if(program.registers, [&](const Register& any) {
-        return any.address == address && types[any.type].size == types[type].size &&
-               types[any.type].kind != TypeKind::Pointer;
-    });
-    for (const Register& base : program.registers) {
-        const Type& pointer = types[base.type];
-        if (known == program.registers.end() && pointer.kind == TypeKind::Pointer &&
-            address - base.address < types[pointer.element].size) {
-            if (const Path path =
-                    pathTo(types, pointer.element, address - base.address, type, false);
-                path.found && path.text.starts_with('.')) {
-                return base.name + "->" + path.text.substr(1);
-            }
-        }
-    }
-    return known != program.registers.end()
-               ? known->name
-               : fmt::format("REGISTER_AT({}, 0x{:08X})", types[type].declare(""), address);
-}
-
-std::string Scene::expression(const Access& access) const {
-    std::string text;
-    std::string_view path = access.path;
-    bool isPointer = true; // Whether `[0]` after the text so far can be written with `*` or `->`.
-    if (access.root == Access::Root::Object) {
-        const bool isWhole = !isArray(access.index) && !input.objects[access.index].onHeap;
-        text = names_[access.index];
-        isPointer = !isArray(access.index);
-        if (isWhole && path.starts_with("[0]")) {
-            path.remove_prefix(3);
-            isPointer = false;
-        } else if (isWhole) {
-            text = "(&" + text + ")";
-        }
-    } else if (access.root == Access::Root::Variable) {
-        text = program.variables[access.index].name;
-        isPointer = types[program.variables[access.index].type].kind == TypeKind::Pointer;
-    } else if (access.root == Access::Root::Argument) {
-        const std::string type = types[access.type].declare("");
-        text = access.index == none ? fmt::format("RETURNED({})", type)
-                                    : fmt::format("ARGUMENT({}, {})", access.index + 1, type);
-    } else {
-        text = access.root == Access::Root::Result  ? results_[access.index]
-               : access.root == Access::Root::Errno ? "errno"
-                                                    : registerAt(access.index, access.type);
-    }
-    while (!path.empty()) {
-        std::size_t length = std::min(path.find_first_of(".[(", 1), path.size());
-        if (path[0] == '(') {
-            text = fmt::format("(({}){})",
-                               types[std::stoul(std::string(path.substr(1)))].declare("*"), text);
-        } else if (path.starts_with("[0].") && isPointer) {
-            length = std::min(path.find_first_of(".[(", 4), path.size());
-            text += "->" + std::string(path.substr(4, length - 4));
-        } else {
-            text += path.substr(0, length);
-        }
-        // An arrow after a member that is an array is as right as a subscript, and rare.
-        isPointer = true;
-        path.remove_prefix(length);
-    }
-    return text;
-}
-
-std::string Scene::addressOf(const Access& access) const {
-    const std::string place = expression(access);
-    return place.ends_with("[0]") ? place.substr(0, place.size() - 3) : "&" + place;
-}
-
-std::string Scene::expression(const Value& value) const {
-    switch (value.form) {
-    case Value::Form::Number:
-        return types[value.leaf.type].kind == TypeKind::Pointer &&
-                       peripheralAt(value.bits)[0] != '('
-                   ? peripheralAt(value.bits)
-                   : literalOf(types[value.leaf.type], value.leaf, value.bits);
-    case Value::Form::Null:
-        return "NULL";
-    case Value::Form::NotNull:
-        return "NOT_NULL";
-    case Value::Form::Address:
-        return value.bits == 0 ? addressOf(value.place)
-                               : fmt::format("(char *){} + {}", addressOf(value.place), value.bits);
-    case Value::Form::Function:
-        return program.functions[value.bits].name;
-    case Value::Form::Text:
-        return cString(value.bytes);
-    default:
-        return "ANY";
-    }
-}
-
-std::string Scene::expression(const Cell& cell) const {
-    const Type& type = types[cell.leaf.type];
-    const Pointer pointer = cell.pointer();
-    if (type.kind != TypeKind::Pointer) {
-        return literalOf(type, cell.leaf, cell.bits);
-    }
-    if (pointer.to != Pointer::To::Object) {
-        return pointer.to == Pointer::To::Function ? program.functions[pointer.index].name
-               : pointer.to == Pointer::To::Fixed  ? peripheralAt(pointer.offset)
-               : pointer.to == Pointer::To::Result ? results_[pointer.index]
-                                                   : "NULL";
-    }
-    if (inline_[pointer.index]) {
-        return cString(textOf(cellsOf(pointer.index)));
-    }
-    const Object& object = input.objects[pointer.index];
-    const bool isGlobal = object.role == Role::Global;
-    const std::uint32_t offset = std::min(pointer.offset, sizeOf(types, object));
-    const Value address = addressIn(types,
-                                    {isGlobal ? Access::Root::Variable : Access::Root::Object,
-                                     isGlobal ? object.key : pointer.index},
-                                    object.type, offset, type.element);
-    const TypeId element =
-        types[object.type].kind == TypeKind::Array ? types[object.type].element : object.type;
-    const bool fits =
-        types[type.element].kind == TypeKind::Void ||
-        (address.bits == 0 &&
-         pathTo(types, element, offset % std::max(1U, types[element].size), type.element, false)
-             .found &&
-         type.prefix != "void *");
-    const std::string text = expression(address);
-    return fits ? text
-                : fmt::format(fmt::runtime(address.bits == 0 ? "({}){}" : "({})({})"),
-                              type.prefix.empty() ? "void *" : type.declare(""), text);
 }
 
 } // namespace jackdaw::emit

@@ -51,6 +51,7 @@ private:
     void nameObjects();
     void nameTargetsOf(std::uint32_t object, std::vector<std::uint32_t>& pending);
     void nameResults();
+    [[nodiscard]] std::string textIn(std::uint32_t object) const;
     [[nodiscard]] bool isMentionedInChecks(Access::Root root, std::uint32_t index) const;
 
     std::set<std::string> taken_;

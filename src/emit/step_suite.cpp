@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "emit/fixture.hpp"
-#include "emit/makefile.hpp"
 #include "support/c_text.hpp"
 #include "support/text.hpp"
 
@@ -13,7 +12,6 @@ namespace {
 constexpr std::string_view stepMacros = R"(
 /* What follows a failed step tells nothing, so a test stops there. */
 static unsigned jackdaw_step;
-
 
 static int jackdaw_step_passed(unsigned next) {
     if (jackdaw_failures() > 0) {
@@ -94,9 +92,7 @@ Files stepSuiteFiles(const std::filesystem::path& out, const SuiteUnit& unit,
     for (const StepTest& test : suite.tests) {
         tests += stepTestText(suite, test);
     }
-    for (std::size_t i = 0; i < unit.linked.size(); ++i) {
-        files[linkedName(unit, i) + ".c"] = linkedFileOf(out, unit.linked[i]);
-    }
+    files.merge(linkedFilesOf(out, unit));
     return files;
 }
 

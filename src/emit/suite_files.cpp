@@ -86,16 +86,13 @@ Files unitFiles(const std::filesystem::path& out, const SuiteUnit& unit, const P
     };
     const std::string passing = joined(tests);
     const std::string failing = joined(findings);
-    Files files;
+    Files files = linkedFilesOf(out, unit);
     files["test_" + unit.stem + ".c"] = filled(testsHead) + passing + filled(testsTail);
     files["fixture_" + unit.stem + ".h"] =
         fixtureOf(out, unit, program, helpers, passing + failing + ownText);
     if (!findings.empty()) {
         files["findings_" + unit.stem + ".c"] =
             filled(findingsHead) + failing.substr(0, failing.size() - 1);
-    }
-    for (std::size_t i = 0; i < unit.linked.size(); ++i) {
-        files[linkedName(unit, i) + ".c"] = linkedFileOf(out, unit.linked[i]);
     }
     return files;
 }
@@ -104,12 +101,10 @@ Files commonFiles(const std::filesystem::path& out, std::span<const SuiteUnit> u
     Files files = {
         {"Makefile", makefileOf(out, units)},
         {".gitignore",
-         "/build/\n/report.*\n/junit.xml\n/cobertura.xml\n/lcov.info\n/code-quality.json\n"},
-        {"jackdaw.h", std::string(embedded::supportHeader())},
-        {"jackdaw_internal.h", std::string(embedded::internalHeader())},
-        {"jackdaw.c", std::string(embedded::supportSource())},
-        {"jackdaw_host.c", std::string(embedded::hostSource())},
-        {"jackdaw_registers.c", std::string(embedded::registersSource())}};
+         "/build/\n/report.*\n/junit.xml\n/cobertura.xml\n/lcov.info\n/code-quality.json\n"}};
+    for (const auto& [name, text] : embedded::supportFiles()) {
+        files[name] = text;
+    }
     for (const SuiteUnit& unit : units) {
         addStandInFiles(files, out, unit.source);
         for (const SuiteSource& linked : unit.linked) {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "emit/arrange.hpp"
+#include "emit/initialisers.hpp"
 #include "emit/literals.hpp"
 #include "support/c_text.hpp"
 #include "support/text.hpp"

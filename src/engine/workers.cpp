@@ -54,27 +54,37 @@ std::array<int, 2> socketPair() {
 } // namespace
 
 struct Workers::Worker {
-    Worker(const fs::path& program, std::array<int, 2> ends)
-        : socket(ends[0]), errors(memfd_create("errors", MFD_CLOEXEC)),
-          process({.words = {program},
-                   .environment = {"LC_ALL=C", "MALLOC_TOP_PAD_=4000000",
-                                   "MALLOC_TRIM_THRESHOLD_=256000000"}},
-                  {{Descriptor(ends[1]).number(), worker::channel},
-                   {errors.number(), STDERR_FILENO}}) {}
+    Worker(fs::path path, std::string setUpMessage, std::array<int, 2> ends = socketPair())
+        : program(std::move(path)), setup(std::move(setUpMessage)), socket(ends[0]),
+          errors(memfd_create("errors", MFD_CLOEXEC)),
+          process(
+              {.words = {program},
+               .environment = {"LC_ALL=C", "MALLOC_TOP_PAD_=4000000",
+                               "MALLOC_TRIM_THRESHOLD_=256000000"}},
+              {{Descriptor(ends[1]).number(), worker::channel}, {errors.number(), STDERR_FILENO}}) {
+        worker::sendMessage(socket.number(), setup);
+    }
 
-    search::TaskResult perform(const search::Task& task) const {
+    [[nodiscard]] std::unique_ptr<Worker> successor() const {
+        return std::make_unique<Worker>(program, setup);
+    }
+
+    /// Empty when the worker has ended without a word, as one that was killed does.
+    [[nodiscard]] std::optional<search::TaskResult> perform(const search::Task& task) const {
         worker::sendMessage(socket.number(), wire::encode(task));
         awaitReadable(socket.number());
         const auto answer = worker::receiveMessage(socket.number());
-        const auto result = answer ? wire::decode<search::TaskResult>(*answer)
-                                   : search::TaskResult{.crashed = true};
+        auto result = answer ? wire::decode<search::TaskResult>(*answer)
+                             : search::TaskResult{.crashed = true};
         if (const std::string message = result.crashed ? readFile(errors.path()) : "";
-            !answer || message.starts_with("jackdaw")) {
+            (!answer && !message.empty()) || message.starts_with("jackdaw")) {
             throw std::runtime_error("a worker stopped: " + message);
         }
-        return result;
+        return answer ? std::optional(std::move(result)) : std::nullopt;
     }
 
+    fs::path program;
+    std::string setup;
     Descriptor socket;
     Descriptor errors;
     Process process;
@@ -84,8 +94,7 @@ Workers::Workers(const Program& program, const fs::path& library, unsigned count
     static const std::string filter = sandboxFilter();
     const std::string setup = wire::encode(worker::Setup{library, filter, program});
     for (unsigned i = 0; i < count; ++i) {
-        workers_.push_back(std::make_unique<Worker>(workerProgram(program), socketPair()));
-        worker::sendMessage(workers_.back()->socket.number(), setup);
+        workers_.push_back(std::make_unique<Worker>(workerProgram(program), setup));
     }
 }
 
@@ -94,13 +103,30 @@ Workers::~Workers() = default;
 std::vector<search::TaskResult>
 Workers::run(std::size_t count, const std::function<search::Task(std::size_t)>& taskAt) {
     std::vector<search::TaskResult> results(count);
+    std::vector<std::uint8_t> wasReplaced(workers_.size());
     forEachInParallel(
         count, static_cast<unsigned>(workers_.size()), [&](std::size_t index, unsigned lane) {
             const search::Task task = taskAt(index);
-            if (task.function != none || !task.inputs.empty() || !task.findings.empty()) {
-                results[index] = workers_[lane]->perform(task);
+            if (task.function == none && task.inputs.empty() && task.findings.empty()) {
+                return;
             }
+            auto result = workers_[lane]->perform(task);
+            if (!result) {
+                workers_[lane] = workers_[lane]->successor();
+                wasReplaced[lane] = 1;
+                result = workers_[lane]->perform(task);
+            }
+            if (!result) {
+                throw std::runtime_error("a worker stopped twice at one task; memory may be short");
+            }
+            results[index] = std::move(*result);
         });
+    // A process ends with the thread that started it.
+    for (std::size_t lane = 0; lane < workers_.size(); ++lane) {
+        if (wasReplaced[lane] != 0) {
+            workers_[lane] = workers_[lane]->successor();
+        }
+    }
     for (const search::TaskResult& result : results) {
         executions_ += result.executions;
         work_ += result.work;

@@ -22,10 +22,6 @@ Arguments operator+(Arguments first, const Arguments& second) {
     return first;
 }
 
-std::string shellWord(std::string_view word) {
-    return fmt::format("'{}'", fmt::join(split(word, '\''), "'\\''"));
-}
-
 std::string wrapperScript(const char* variable, const char* language, const char* usual) {
     const char* chosen = std::getenv(variable);
     Arguments words;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <string>
 #include <string_view>
 
 /// The text of the C files in this folder.
@@ -7,13 +9,11 @@ namespace jackdaw::embedded {
 
 std::string_view probeLayout();
 std::string_view probes();
-std::string_view supportHeader();
-std::string_view supportSource();
-std::string_view hostSource();
-std::string_view internalHeader();
-std::string_view registersSource();
 std::string_view firmwareHeader();
 std::string_view targetSource();
 std::string_view unitySource();
+
+/// The files that every suite gets, by name.
+std::map<std::string, std::string_view> supportFiles();
 
 } // namespace jackdaw::embedded

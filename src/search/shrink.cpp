@@ -6,9 +6,24 @@
 
 #include "search/objects.hpp"
 #include "search/simple_values.hpp"
+#include "support/hash.hpp"
 
 namespace jackdaw::search {
 namespace {
+
+/// Equal for equal elements of an object.
+std::vector<std::uint64_t> hashesOfElements(const Types& types, const Input& input,
+                                            std::uint32_t object) {
+    const std::uint32_t stride = strideOf(types, input.objects[object]);
+    std::vector<std::uint64_t> hashes(input.objects[object].count);
+    for (const Cell& cell : input.cells) {
+        if (cell.object == object && cell.bits != 0) {
+            hashes[cell.leaf.offset / stride] +=
+                mixHash(cell.leaf.firstBit() % (8 * stride), cell.bits);
+        }
+    }
+    return hashes;
+}
 
 class Shrinker {
 public:
@@ -19,6 +34,7 @@ public:
         normalise(program_, best_);
         constexpr int mostPasses = 4;
         for (int pass = 0; pass < mostPasses && std::exchange(changed_, false); ++pass) {
+            foldScripts();
             dropCalls();
             dropDiversions();
             skipLinks();
@@ -155,22 +171,48 @@ private:
         });
     }
 
-    /// Takes elements out of a script, from its start and its middle.
+    /// Takes the elements from `first` to before `end` out of a script.
+    void cut(Input& input, std::uint32_t script, std::uint32_t first, std::uint32_t end) const {
+        const std::uint32_t size = types_[input.objects[script].type].size;
+        std::erase_if(input.cells, [&](const Cell& cell) {
+            return cell.object == script && cell.leaf.offset >= first * size &&
+                   cell.leaf.offset < end * size;
+        });
+        for (Cell& cell : input.cells) {
+            cell.leaf.offset -=
+                cell.object == script && cell.leaf.offset >= end * size ? (end - first) * size : 0;
+        }
+        input.objects[script].count -= end - first;
+    }
+
     void cutScript(std::uint32_t index) {
-        const std::uint32_t size = types_[best_.objects[index].type].size;
         const std::size_t objects = best_.objects.size();
         for (std::uint32_t element = best_.objects[index].count - 1;
              element-- > 0 && best_.objects.size() == objects;) {
-            tryTo([&](Input& input) {
-                std::erase_if(input.cells, [&](const Cell& cell) {
-                    return cell.object == index && cell.leaf.offset / size == element;
-                });
-                for (Cell& cell : input.cells) {
-                    cell.leaf.offset -=
-                        cell.object == index && cell.leaf.offset / size > element ? size : 0;
+            tryTo([&](Input& input) { cut(input, index, element, element + 1); });
+        }
+    }
+
+    /// A wait pads a script with hundreds of equal values, on which the later passes would spend
+    /// all of their work. So each long run is first tried as one value.
+    void foldScripts() {
+        constexpr std::uint32_t longRun = 4;
+        const std::size_t objects = best_.objects.size();
+        for (std::uint32_t index = 0; index < objects && best_.objects.size() == objects; ++index) {
+            if (!best_.objects[index].isScript() || best_.objects[index].count < longRun ||
+                types_[best_.objects[index].type].isFlexible) {
+                continue;
+            }
+            const std::vector<std::uint64_t> hashes = hashesOfElements(types_, best_, index);
+            for (std::uint32_t end = best_.objects[index].count, first = end;
+                 end > 0 && best_.objects.size() == objects; end = first) {
+                while (first > 0 && hashes[first - 1] == hashes[end - 1]) {
+                    --first;
                 }
-                --input.objects[index].count;
-            });
+                if (end - first >= longRun) {
+                    tryTo([&](Input& input) { cut(input, index, first + 1, end); });
+                }
+            }
         }
     }
 
@@ -183,7 +225,7 @@ private:
              size > 0 && bytes.size() / size <= mostCuts; size /= 2) {
             for (std::size_t end = bytes.size(); end >= size && best_.objects.size() == objects;
                  end -= size > 2 ? size : 1) {
-                const auto cut = [&](bool withLengths) {
+                const auto cuts = [&](bool withLengths) {
                     return tryTo([&](Input& input) {
                         for (Cell& cell : input.cells) {
                             const bool isLength = withLengths && !cell.isPointer &&
@@ -195,7 +237,7 @@ private:
                         setBytes(types_, input, index, std::string(bytes).erase(end - size, size));
                     });
                 };
-                if (end <= bytes.size() && bytes.size() > 1 && (cut(true) || cut(false))) {
+                if (end <= bytes.size() && bytes.size() > 1 && (cuts(true) || cuts(false))) {
                     bytes.erase(end - size, size);
                 }
             }

@@ -76,6 +76,22 @@ struct KeptCredit {
     std::map<std::string, CreditedFunction> functions;
 };
 
+struct KeptItem {
+    std::vector<std::string> operations;
+    std::vector<std::string> calls;
+    std::string support; ///< A number, which may have a fraction.
+};
+
+/// What the uses in a log were last seen to do in a unit.
+struct KeptField {
+    std::string log;  ///< Its name; empty without one.
+    std::string code; ///< A hash of the unit's functions.
+    std::uint64_t uses = 0;
+    std::uint64_t mined = 0;
+    std::vector<KeptItem> items;
+    std::vector<std::string> reached; ///< Goals of functions and branches.
+};
+
 struct KeptUnit {
     std::string stem;
     KeptSource source;
@@ -92,6 +108,7 @@ struct KeptUnit {
     std::map<std::string, std::string> seals;
     KeptCredit existing;
     KeptPlan plan;
+    KeptField field;
 };
 
 struct WrittenFile {

@@ -47,18 +47,4 @@ fs::path cacheDirectory() {
     return (home == nullptr ? fs::temp_directory_path() : fs::path(home) / ".cache") / "jackdaw";
 }
 
-TemporaryDirectory::TemporaryDirectory() {
-    std::string name = (fs::temp_directory_path() / "jackdaw-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) {
-        throw InputError({name}, fmt::format("cannot be created: {}", std::strerror(errno)),
-                         "set TMPDIR to a folder that you may write to");
-    }
-    path_ = fs::canonical(name);
-}
-
-TemporaryDirectory::~TemporaryDirectory() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-}
-
 } // namespace jackdaw

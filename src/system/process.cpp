@@ -9,10 +9,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
+
+#include <fmt/format.h>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -46,12 +49,18 @@ std::vector<std::string> environmentWith(std::vector<std::string> settings) {
 
 /// Runs in the child of a vfork, so it makes system calls only.
 [[noreturn]] void becomeProgram(const char* program, char** arguments, char** environment,
-                                const char* directory,
+                                const char* directory, int lifeline,
                                 const std::vector<std::pair<int, int>>& descriptors) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     // A source may have the number that another pair wants, so all move out of the way first.
     constexpr int aside = 900;
+    // The program's own children inherit the reading end of a pipe, which signals their group
+    // when the writing end closes.
+    fcntl(lifeline, F_SETOWN, -getpid());
+    fcntl(lifeline, F_SETSIG, SIGKILL);
+    fcntl(lifeline, F_SETFL, O_ASYNC);
+    dup2(lifeline, aside - 1);
     int next = aside;
     for (const auto& pair : descriptors) {
         dup3(pair.first, next++, O_CLOEXEC);
@@ -72,6 +81,15 @@ double secondsOf(const timeval& time) {
 }
 
 } // namespace
+
+std::string shellWord(std::string_view text) {
+    const bool isPlain = !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
+        return std::isalnum(c) != 0 ||
+               std::string_view("-_./+").find(static_cast<char>(c)) != std::string_view::npos;
+    });
+    return isPlain ? std::string(text)
+                   : fmt::format("'{}'", fmt::join(split(text, '\''), R"('\'')"));
+}
 
 fs::path findProgram(const std::string& name) {
     if (name.find('/') != std::string::npos) {
@@ -97,16 +115,23 @@ Process::Process(const Command& command, const std::vector<std::pair<int, int>>&
     std::vector<std::string> settings = environmentWith(command.environment);
     std::vector<char*> arguments = nullTerminated(words);
     std::vector<char*> environment = nullTerminated(settings);
+    std::array ends = {-1, -1};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot start a process");
+    }
+    const Descriptor theirEnd(ends[0]);
     // posix_spawn cannot tie the child's life to ours, and fork would copy large page tables.
     const pid_t id = vfork(); // NOLINT(bugprone-unsafe-functions)
     if (id == 0) {
         becomeProgram(program.c_str(), arguments.data(), environment.data(),
-                      command.directory.c_str(), descriptors);
+                      command.directory.c_str(), theirEnd.number(), descriptors);
     }
     if (id < 0) {
+        close(ends[1]);
         throw std::system_error(errno, std::generic_category(), "cannot start a process");
     }
     id_ = id;
+    lifeline_ = ends[1];
 }
 
 Process::Process(const std::function<void()>& work) : id_(fork()) {
@@ -131,6 +156,7 @@ Process::~Process() {
         kill(-id_, SIGKILL);
         waitpid(id_, nullptr, 0);
     }
+    close(lifeline_);
 }
 
 CommandResult Process::wait(double limitSeconds) {

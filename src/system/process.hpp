@@ -26,8 +26,8 @@ struct CommandResult {
     double cpuSeconds = 0;
 };
 
-/// A running program in a process group of its own. The group ends with this object, and the
-/// program also ends with the thread that started it.
+/// A running program in a process group of its own. The group ends with this object or with
+/// Jackdaw, and the program also ends with the thread that started it.
 class Process {
 public:
     /// Each pair gives the child one of our descriptors (first) under a number (second).
@@ -47,10 +47,14 @@ public:
 
 private:
     pid_t id_ = -1;
+    int lifeline_ = -1; ///< When this closes, the kernel kills the group.
 };
 
 /// Runs a command to its end and collects what it wrote.
 [[nodiscard]] CommandResult run(const Command& command);
+
+/// `text` as one word for a shell, in quotes if it needs them.
+[[nodiscard]] std::string shellWord(std::string_view text);
 
 /// Where a program is, by PATH. Empty when it is not installed.
 [[nodiscard]] std::filesystem::path findProgram(const std::string& name);

@@ -2,7 +2,10 @@
 
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "frontend/edge_counting.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
 #include "system/process.hpp"
@@ -51,10 +54,14 @@ Measurement measure(const emit::SuiteUnit& unit, const Program& program, const s
     }
     std::erase_if(counting.files,
                   [&](const std::string& file) { return file.starts_with(folder.string()); });
-    return {
-        measuredTestsIn(run({.words = {build.make(counting.text), "-v"}, .directory = out}).output,
-                        program.edgeCount()),
-        std::move(counting.files)};
+    const CommandResult ran = run({.words = {build.make(counting.text), "-v"}, .directory = out});
+    if (ran.status > 1 || ran.output.find(" passed, ") == std::string::npos) {
+        throw InputError(
+            {displayName(out / build.source().filename())},
+            fmt::format("the test program ended with status {}, outside any test", ran.status),
+            "look for a constructor that crashes or exits, in the unit or in your own tests");
+    }
+    return {measuredTestsIn(ran.output, program.edgeCount()), std::move(counting.files)};
 }
 
 } // namespace jackdaw::verify

@@ -42,19 +42,22 @@ void enterSandbox(std::string& filter) {
 /// A fresh fork for each task, so that no result depends on the tasks before it.
 std::string_view performApart(const std::string& task, Setup& setup, Machine& machine,
                               Mailbox& mailbox) {
-    mailbox.size = 0;
-    const pid_t child = fork();
-    if (child == 0) {
-        enterSandbox(setup.filter);
-        const std::string result =
-            wire::encode(search::perform(wire::decode<search::Task>(task), machine));
-        if (result.size() <= mailbox.bytes.size()) {
-            mailbox.size = result.copy(mailbox.bytes.data(), result.size());
-        }
-        _exit(0);
-    }
     int status = 0;
-    waitpid(child, &status, 0);
+    // Only something outside sends SIGKILL, so that says nothing of the task.
+    for (int tries = 0; tries == 0 || (tries == 1 && WTERMSIG(status) == SIGKILL); ++tries) {
+        mailbox.size = 0;
+        const pid_t child = fork();
+        if (child == 0) {
+            enterSandbox(setup.filter);
+            const std::string result =
+                wire::encode(search::perform(wire::decode<search::Task>(task), machine));
+            if (result.size() <= mailbox.bytes.size()) {
+                mailbox.size = result.copy(mailbox.bytes.data(), result.size());
+            }
+            _exit(0);
+        }
+        waitpid(child, &status, 0);
+    }
     return {mailbox.bytes.data(), status == 0 ? mailbox.size : 0};
 }
 

@@ -111,10 +111,13 @@ TEST_F(Field, RanksItemsSearchesWithinTheLogsRangesAndListsWhatItNeverReaches) {
     EXPECT_LT(tests.rfind("TEST(field_"), tests.find("TEST(pump_"));
     EXPECT_EQ(fromLog()["field"], report["field"]);
     EXPECT_EQ(read("jackdaw-tests/test_pump.c"), tests);
+    EXPECT_EQ(jackdaw({"check"}).status, 0);
+    EXPECT_EQ(Json::parse(read("jackdaw-tests/report.json"))["units"][0]["field"], report["field"]);
 
     edit("pump.c", "pump->speed = speed;", "pump->speed = speed + 1;");
     const CommandResult changed = jackdaw({"gen", "pump.c", "--goals", "branch", "--accept"});
     EXPECT_THAT(changed.output, HasSubstr("Accepted the new results of field_02_pump_run\n"));
+    EXPECT_THAT(changed.output, HasSubstr("field use is not reported"));
     EXPECT_THAT(testNamed("field_02_pump_run)"), HasSubstr("CHECK_INT(21, pump.speed)"));
 }
 

@@ -183,10 +183,36 @@ TEST_F(IntegrationSuite, LeavesOutAFileThatDoesNotParseOrWouldChangeItsMeaning) 
     const CommandResult result = gen({"main.c", "big.c", "broken.c"});
     EXPECT_EQ(result.status, 2);
     EXPECT_THAT(result.errors, HasSubstr("broken.c is left out"));
-    EXPECT_THAT(result.errors, HasSubstr("big.c:3: this function is compiled with other macros"));
+    EXPECT_THAT(result.errors, HasSubstr("big.c:3: this definition is compiled with other macros"));
     EXPECT_THAT(result.output, HasSubstr("the plan is incomplete: 2 files are left out"));
     EXPECT_EQ(steps(), "main 0/0, small 1/1");
     EXPECT_EQ(make().status, 0);
+}
+
+TEST_F(IntegrationSuite, SeesOtherTextsSizesAndInitialValuesAsAChangeOfMeaning) {
+    write("model.h", R"(#ifndef MODEL_H
+#define MODEL_H
+#ifdef BIG
+#define NAME "big"
+#define SLOTS 64
+#else
+#define NAME "wee"
+#define SLOTS 8
+#endif
+#endif
+)");
+    write("main.c", "#include \"model.h\"\nint main(void) { return *__func__ + *__FILE__ > 0; }\n");
+    const std::string head = "#define BIG\n#include \"model.h\"\n";
+    write("text.c", head + "const char *name(void) { return NAME; }\n");
+    write("value.c", head + "int slots = SLOTS;\n");
+    write("size.c", head + "static char room[SLOTS];\n");
+    const CommandResult result = gen({"main.c", "text.c", "value.c", "size.c"});
+    for (const std::string file : {"text.c", "value.c", "size.c"}) {
+        EXPECT_THAT(result.errors, HasSubstr(file + ":3: this definition is compiled with other"));
+    }
+    EXPECT_THAT(result.output, HasSubstr("3 files are left out"));
+    EXPECT_THAT(jackdaw({"check", "out", "--fail-under", "branch=90"}).errors,
+                HasSubstr("no goals of the kind branch"));
 }
 
 TEST_F(IntegrationSuite, TakesItsWeightsFromTheSettings) {

@@ -29,4 +29,21 @@ TEST(Shrink, FindsTheBoundaryAndDropsWhatDoesNotMatter) {
     }
 }
 
+TEST(Shrink, FoldsTheRunsOfAScriptInAFewTries) {
+    Program program;
+    program.types = {{.kind = TypeKind::Struct}, {.kind = TypeKind::Integer, .size = 4}};
+    program.functions.resize(1);
+    Input start{
+        .objects = {{.role = Role::Arguments}, {.role = Role::Register, .type = 1, .count = 250}},
+        .calls = {{}}};
+    for (std::uint32_t i = 0; i < 250; ++i) {
+        start.cells.push_back({{4 * i, 1, 4}, 1, false, i < 200 ? 0U : 6U});
+    }
+    int tries = 0;
+    const Input shrunk = shrink(program, start, [&](const Input& input) {
+        return ++tries <= 2 && std::ranges::count(input.cells, 6, &Cell::bits) != 0;
+    });
+    EXPECT_EQ(shrunk.objects.at(1).count, 2);
+}
+
 } // namespace jackdaw::search

@@ -21,7 +21,7 @@ std::string changeOfMeaning(std::span<const SurveyedFile* const> files, Shapes t
     for (const SurveyedFile* file : files) {
         for (const auto& [place, shapes] : file->survey.shapes) {
             if (!std::ranges::includes(together[place], shapes)) {
-                return place + ": this function is compiled with other macros there";
+                return place + ": this definition is compiled with other macros there";
             }
         }
     }
@@ -32,7 +32,7 @@ JoinAttempt tryToJoin(std::span<const SurveyedFile* const> files, const Preferen
     JoinAttempt attempt{keptApart(files, isPreferred)};
     Joined& joined = attempt.joined;
     joined.emptyFile = cacheDirectory() / "integration.c";
-    if (!fs::exists(joined.emptyFile)) {
+    if (!fs::exists(joined.emptyFile) || !fs::is_empty(joined.emptyFile)) {
         writeFile(joined.emptyFile, "");
     }
     try {

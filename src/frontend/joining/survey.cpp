@@ -151,22 +151,47 @@ private:
     Survey survey_;
 };
 
-std::uint64_t shapeOf(const Stmt* body, const SourceManager& sources) {
+/// Not by `#`, `__FILE__`, `__TIME__` or `__func__`, which may differ with no change of meaning.
+bool isSpeltOut(const StringLiteral& text, const SourceManager& sources) {
+    return std::all_of(text.tokloc_begin(), text.tokloc_end(), [&](SourceLocation token) {
+        const SourceLocation spelling = sources.getSpellingLoc(token);
+        return !sources.isWrittenInScratchSpace(spelling) &&
+               *sources.getCharacterData(spelling) != '_';
+    });
+}
+
+/// What tells a node from others of its class: its value or its operator.
+std::uint64_t detailOf(const Stmt& node, const ASTContext& context) {
+    const auto* name = dyn_cast<DeclRefExpr>(&node);
+    if (isa<IntegerLiteral, CharacterLiteral, UnaryExprOrTypeTraitExpr>(node) ||
+        (name != nullptr && isa<EnumConstantDecl>(name->getDecl()))) {
+        Expr::EvalResult result;
+        return cast<Expr>(node).EvaluateAsInt(result, context)
+                   ? result.Val.getInt().getLimitedValue()
+                   : 0;
+    }
+    if (const auto* real = dyn_cast<FloatingLiteral>(&node)) {
+        return real->getValue().bitcastToAPInt().getLimitedValue();
+    }
+    if (const auto* text = dyn_cast<StringLiteral>(&node)) {
+        return isSpeltOut(*text, context.getSourceManager()) ? hashText(text->getBytes()) : 0;
+    }
+    if (const auto* unary = dyn_cast<UnaryOperator>(&node)) {
+        return unary->getOpcode();
+    }
+    const auto* binary = dyn_cast<BinaryOperator>(&node);
+    return binary != nullptr ? binary->getOpcode() : 0;
+}
+
+std::uint64_t shapeOf(const Stmt* code, const ASTContext& context) {
     std::uint64_t hash = 0;
-    forEachNode(body, [&](const Stmt& node) {
+    forEachNode(code, [&](const Stmt& node) {
         // The C library has several ways to say the same, and a project may have its own NULL.
         const auto* number = dyn_cast<IntegerLiteral>(&node);
-        if (isa<CastExpr, ParenExpr>(node) || (number != nullptr && number->getValue().isZero()) ||
-            sources.isInSystemMacro(node.getBeginLoc())) {
-            return;
-        }
-        hash = mixHash(hash, node.getStmtClass());
-        if (number != nullptr) {
-            hash = mixHash(hash, number->getValue().getLimitedValue());
-        } else if (const auto* real = dyn_cast<FloatingLiteral>(&node)) {
-            hash = mixHash(hash, real->getValue().bitcastToAPInt().getLimitedValue());
-        } else if (const auto* binary = dyn_cast<BinaryOperator>(&node)) {
-            hash = mixHash(hash, binary->getOpcode());
+        if (!isa<CastExpr, ParenExpr>(node) &&
+            (number == nullptr || !number->getValue().isZero()) &&
+            !context.getSourceManager().isInSystemMacro(node.getBeginLoc())) {
+            hash = mixHash(mixHash(hash, node.getStmtClass()), detailOf(node, context));
         }
     });
     return hash;
@@ -181,11 +206,22 @@ Survey surveyOf(const ParsedFile& file) {
 Shapes shapesOf(const ParsedFile& file) {
     const SourceManager& sources = file.context.getSourceManager();
     Shapes shapes;
-    for (const FunctionDecl* function : file.definitions()) {
-        if (!sources.isInSystemHeader(sources.getExpansionLoc(function->getLocation()))) {
-            const Place place = file.placeOf(function->getLocation());
+    const auto add = [&](const Decl& declaration, const Stmt* code, std::uint64_t size) {
+        if (!sources.isInSystemHeader(sources.getExpansionLoc(declaration.getLocation()))) {
+            const Place place = file.placeOf(declaration.getLocation());
             shapes[Place{fs::weakly_canonical(place.file), place.line}.text()].insert(
-                shapeOf(function->getBody(), sources));
+                mixHash(shapeOf(code, file.context), size));
+        }
+    };
+    for (const FunctionDecl* function : file.definitions()) {
+        add(*function, function->getBody(), 0);
+    }
+    for (const Decl* declaration : file.context.getTranslationUnitDecl()->decls()) {
+        // An external variable without a value may become a declaration, which the fixture defines.
+        const auto* variable = dyn_cast<VarDecl>(declaration);
+        if (variable != nullptr && !variable->getType()->isIncompleteType() &&
+            (variable->hasInit() || !variable->hasExternalFormalLinkage())) {
+            add(*variable, variable->getInit(), file.context.getTypeSize(variable->getType()));
         }
     }
     return shapes;

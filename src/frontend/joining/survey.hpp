@@ -33,7 +33,7 @@ struct Meaning {
     std::optional<std::string> parameters; ///< Of an external function with a prototype.
 };
 
-/// For each function by its place: a hash of its code in which names play no part.
+/// For each function and variable by its place: a hash of its code in which names play no part.
 using Shapes = std::map<std::string, std::set<std::uint64_t>>;
 
 /// All of one file that could clash with another's, were the two compiled as one.

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "pipeline/credit/existing_tests.hpp"
+#include "pipeline/gen/completion.hpp"
 #include "pipeline/gen/conclusion.hpp"
-#include "pipeline/gen/existing_tests.hpp"
 #include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/kept_unit.hpp"
 #include "system/interrupt.hpp"
@@ -13,7 +14,6 @@ namespace {
 
 void checkUnit(UnitRun& run, const Unit& unit, const Options& options, const store::Folder& folder,
                unsigned jobs) {
-
     run.review = reviewUnit(unit, run.kept, folder, jobs, false);
     if (std::ranges::any_of(run.review.tests,
                             [&](const HeldTest& test) { return hasNewRules(unit, test); })) {

@@ -4,16 +4,17 @@
 
 #include <fmt/format.h>
 
-#include "pipeline/gen/acceptance.hpp"
+#include "pipeline/credit/existing_tests.hpp"
 #include "pipeline/gen/callers.hpp"
 #include "pipeline/gen/changed_functions.hpp"
+#include "pipeline/gen/completion.hpp"
 #include "pipeline/gen/conclusion.hpp"
-#include "pipeline/gen/existing_tests.hpp"
 #include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/kept_unit.hpp"
 #include "pipeline/gen/saving.hpp"
 #include "pipeline/gen/shards.hpp"
 #include "pipeline/integration/joined_unit.hpp"
+#include "pipeline/review/acceptance.hpp"
 #include "suite/describe.hpp"
 #include "support/text.hpp"
 #include "system/interrupt.hpp"

@@ -65,7 +65,7 @@ Options recordedOptions(const store::KeptUnit& kept, Options options,
         }
     }
     for (const Threshold& threshold : thresholds) {
-        if (!options.measures(threshold.kind)) {
+        if (!options.measures(threshold.kind) && threshold.kind != GoalKind::Call) {
             options.goals.push_back(threshold.kind);
         }
     }

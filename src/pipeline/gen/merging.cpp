@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "pipeline/gen/completion.hpp"
 #include "pipeline/gen/conclusion.hpp"
 #include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/kept_unit.hpp"

@@ -4,7 +4,7 @@
 
 #include "engine/budget.hpp"
 #include "pipeline/gen/kept_unit.hpp"
-#include "pipeline/gen/review_cache.hpp"
+#include "pipeline/review/review_cache.hpp"
 
 namespace jackdaw::gen {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "model/handles.hpp"
-#include "pipeline/gen/rules.hpp"
+#include "pipeline/rules/rules.hpp"
 
 namespace jackdaw::gen {
 namespace {

@@ -3,8 +3,8 @@
 #include <exception>
 #include <functional>
 
-#include "pipeline/gen/review.hpp"
 #include "pipeline/gen/summary.hpp"
+#include "pipeline/review/review.hpp"
 
 namespace jackdaw::gen {
 
@@ -28,9 +28,17 @@ struct UnitRun {
 /// Throws the first unit's error, when there are units and each has one.
 void rethrowIfAllFailed(const std::vector<UnitRun>& runs);
 
-/// Makes the outcome of a unit that has been reviewed. With `maySearch`, it first searches for
-/// the goals that no test meets, but for those that were sought in vain in the same code.
-void complete(UnitRun& run, const Options& options, const store::Folder& folder, unsigned jobs,
-              bool maySearch);
+/// Parses each unit, with the options that `optionsOf` gives for it. Throws the first error when
+/// no unit parses, and InputError when jackdaw.toml names a function that the project lacks, or a
+/// gate asks about goals that no unit has.
+void loadUnits(std::vector<UnitRun>& runs, const std::vector<SourceFile>& sources,
+               const Options& options, const std::function<Options(const UnitRun&)>& optionsOf);
+
+/// Does a stage for each unit that has parsed, in parallel. `stage` is told how many cores it has.
+void forEachUnit(std::vector<UnitRun>& runs, unsigned jobs,
+                 const std::function<void(UnitRun&, const Unit&, unsigned jobs)>& stage);
+
+/// The jackdaw.toml of the working folder, or the one that OUT was made with. `check` prefers that.
+[[nodiscard]] Settings findSettings(const store::Folder& folder, bool prefersRecorded);
 
 } // namespace jackdaw::gen

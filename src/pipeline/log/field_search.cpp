@@ -59,7 +59,7 @@ private:
                     const UnitLog::Events& events = log.uses[use].events;
                     task.inputs.push_back({log.inputOf(events)});
                     cutIn[index] +=
-                        task.inputs.back().input.calls.size() < log.callCount(events) ? 1 : 0;
+                        task.inputs.back().input.calls.size() < log.callsOf(events).size() ? 1 : 0;
                 }
                 return task;
             });

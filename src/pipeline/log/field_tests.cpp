@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "engine/search_build.hpp"
+#include "pipeline/log/field_record.hpp"
 #include "pipeline/log/field_search.hpp"
 #include "suite/describe.hpp"
 #include "support/c_text.hpp"
@@ -23,15 +24,6 @@ std::string operationLines(const FieldItem& item) {
         text += "\n  " + cCommentText(operation);
     }
     return text;
-}
-
-std::string testOfItem(const FieldItem& item, const std::vector<HeldTest>& tests) {
-    const std::string comment =
-        fmt::format("{} */\n", fmt::join(split(operationLines(item), '\n'), "\n * "));
-    const auto test = std::ranges::find_if(tests, [&](const HeldTest& any) {
-        return isFieldTest(any) && any.text().find(comment) != std::string::npos;
-    });
-    return test != tests.end() ? test->kept.name : "";
 }
 
 class FieldSuite {
@@ -126,41 +118,19 @@ private:
     std::set<std::string> names_;
 };
 
-/// Functions come before branches, as their goals do.
-void addGaps(const Unit& unit, const std::vector<bool>& reached, FieldReport& report) {
-    std::set<std::uint32_t> uncalled;
-    for (const Goal& goal : fieldGoalsOf(unit)) {
-        const bool isBranch = goal.kind == GoalKind::Branch;
-        report.branches += isBranch ? 1 : 0;
-        if (goal.isMet(reached)) {
-            report.reachedBranches += isBranch ? 1 : 0;
-        } else if (isBranch ? !uncalled.contains(goal.function)
-                            : uncalled.insert(goal.function).second) {
-            const std::string& name = unit.program.functions[goal.function].name;
-            FieldGap& gap = report.gaps.emplace_back(
-                FieldGap{name, goal.line, isBranch ? goal.text : "all of " + name, isBranch});
-            std::ranges::transform(goal.ways, std::back_inserter(gap.edges),
-                                   [](const std::vector<Feature>& way) { return way[0]; });
-        }
-    }
-}
-
 } // namespace
 
-FieldReport addFieldTests(const Unit& unit, Review& review, const Options& options, unsigned jobs,
-                          double started) {
-    if (!options.log) {
-        return {};
-    }
+void addFieldTests(const Unit& unit, Review& review, store::KeptField& record,
+                   const Options& options, unsigned jobs, double started) {
     const UnitLog log(unit, *options.log);
     if (log.uses.empty()) {
         review.notes.push_back(fmt::format("no operation of {} is bound to a function of this file",
                                            options.log->name));
-        return {};
+        return;
     }
     const FieldPlan plan = planFieldTests(unit, log, *options.log);
-    FieldReport report{options.log->name, options.log->events.uses.size(), log.window.uses.size(),
-                       plan.items};
+    const FieldReport report{options.log->name, options.log->events.uses.size(),
+                             log.window.uses.size(), plan.items};
     const bool isTimed = options.seconds > 0;
     const bool hasMutants = !unit.mutants.empty() && !isTimed;
     const std::string& text = hasMutants ? unit.mutatedText : unit.probedText;
@@ -178,16 +148,12 @@ FieldReport addFieldTests(const Unit& unit, Review& review, const Options& optio
     FieldResults results = searchFieldUse(unit, log, plan, options, workers, hasMutants, budget);
     FieldSuite(unit, review, report).add(std::move(results.tests), folder.path() / "replay", jobs);
 
-    for (FieldItem& item : report.items) {
-        item.test = testOfItem(item, review.tests);
-    }
-    addGaps(unit, results.reached, report);
+    record = recordOfFieldUse(unit.program, report, results.reached);
     // Of two reproducers of one fault the later stays, and that should be the kept one.
     review.findings.insert(review.findings.begin(), results.findings.begin(),
                            results.findings.end());
     review.notes.insert(review.notes.end(), log.notes.begin(), log.notes.end());
     review.notes.insert(review.notes.end(), results.notes.begin(), results.notes.end());
-    return report;
 }
 
 bool isFieldTest(const HeldTest& test) {
@@ -195,15 +161,13 @@ bool isFieldTest(const HeldTest& test) {
            test.kept.text[0].starts_with(fmt::format("/* {},", fieldMark));
 }
 
-FieldReport withTestsOfGaps(FieldReport field, const UnitReport& report) {
-    for (FieldGap& gap : field.gaps) {
-        const auto test = std::ranges::find_if(report.tests, [&](const TestReport& any) {
-            return any.failure.empty() &&
-                   std::ranges::find_first_of(any.features, gap.edges) != any.features.end();
-        });
-        gap.test = test != report.tests.end() ? test->name : "";
-    }
-    return field;
+std::string testOfItem(const FieldItem& item, const std::vector<HeldTest>& tests) {
+    const std::string comment =
+        fmt::format("{} */\n", fmt::join(split(operationLines(item), '\n'), "\n * "));
+    const auto test = std::ranges::find_if(tests, [&](const HeldTest& any) {
+        return isFieldTest(any) && any.text().find(comment) != std::string::npos;
+    });
+    return test != tests.end() ? test->kept.name : "";
 }
 
 } // namespace jackdaw::gen

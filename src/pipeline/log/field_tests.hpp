@@ -1,19 +1,19 @@
 #pragma once
 
-#include "pipeline/gen/review.hpp"
+#include "pipeline/review/review.hpp"
 
 namespace jackdaw::gen {
 
-/// With `--log`, adds to a review the tests of field use that it lacks, before all other tests,
-/// and the faults that field use shows. With a time limit it takes a part of the time that
-/// `started` leaves.
-[[nodiscard]] FieldReport addFieldTests(const Unit& unit, Review& review, const Options& options,
-                                        unsigned jobs, double started);
+/// Adds to a review the tests of `options.log` that it lacks, before all other tests, and the
+/// faults that field use shows. `record` gets what the log reaches. With a time limit this takes a
+/// part of the time that `started` leaves.
+void addFieldTests(const Unit& unit, Review& review, store::KeptField& record,
+                   const Options& options, unsigned jobs, double started);
 
 /// Whether a test was written from a log.
 [[nodiscard]] bool isFieldTest(const HeldTest& test);
 
-/// Names, for all that field use never reaches, a test of the report that does.
-[[nodiscard]] FieldReport withTestsOfGaps(FieldReport field, const UnitReport& report);
+/// The name of an item's own test; empty when it has none.
+[[nodiscard]] std::string testOfItem(const FieldItem& item, const std::vector<HeldTest>& tests);
 
 } // namespace jackdaw::gen

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "pipeline/rules/parameter_rules.hpp"
 #include "support/c_text.hpp"
 #include "support/text.hpp"
 
@@ -13,21 +14,6 @@ namespace jackdaw::gen {
 namespace {
 
 using From = UnitArgument::From;
-
-std::optional<std::uint64_t> bitsOfLoggedNumber(const Type& type, const Leaf& leaf,
-                                                long double number) {
-    if (type.kind == TypeKind::Float) {
-        return floatBits(leaf, static_cast<double>(number));
-    }
-    const std::uint64_t most =
-        type.kind == TypeKind::Bool ? 1 : maskOf(leaf.width() - (type.isSigned ? 1 : 0));
-    const std::int64_t least = type.isSigned ? -static_cast<std::int64_t>(most) - 1 : 0;
-    if (number < least || number > most || number != std::floor(number)) {
-        return std::nullopt;
-    }
-    return maskOf(leaf.width()) & (number < 0 ? 0 - static_cast<std::uint64_t>(-number)
-                                              : static_cast<std::uint64_t>(number));
-}
 
 /// "auto" is `AUTO`, or else the one name that ends as `MODE_AUTO` does.
 std::optional<std::uint64_t> bitsOfLoggedName(const Type& type, const std::string& word) {
@@ -135,8 +121,7 @@ private:
             value = isAddress ? addressOf(argument.text) : pointerOf(argument.text);
         } else if (type.isScalar() && !isAddress && !results_.contains(argument.text)) {
             const Leaf leaf = leafOf(program_.types, field, 0);
-            if (const auto bits =
-                    bitsOfLoggedNumber(type, leaf, constantOf(argument.text, place))) {
+            if (const auto bits = bitsOfNumber(type, leaf, constantOf(argument.text, place))) {
                 value = {From::Constant, *bits};
             }
         }
@@ -232,7 +217,7 @@ std::optional<std::uint64_t> loggedBits(const Type& type, const Leaf& leaf, std:
         return std::nullopt;
     }
     if (const auto number = mining::numberIn(text)) {
-        return bitsOfLoggedNumber(type, leaf, *number);
+        return bitsOfNumber(type, leaf, *number);
     }
     const std::string word = cIdentifier(text);
     if (const auto bits = bitsOfLoggedName(type, word)) {
@@ -241,7 +226,7 @@ std::optional<std::uint64_t> loggedBits(const Type& type, const Leaf& leaf, std:
     constexpr std::array truths = {"false", "true", "off", "on", "no", "yes"};
     if (const auto* truth = std::ranges::find(truths, word);
         truth != truths.end() && !type.isEnum) {
-        return bitsOfLoggedNumber(type, leaf, static_cast<int>((truth - truths.begin()) % 2));
+        return bitsOfNumber(type, leaf, static_cast<int>((truth - truths.begin()) % 2));
     }
     return type.isCharacter && text.size() == 1
                ? std::optional<std::uint64_t>(static_cast<unsigned char>(text[0]))

@@ -29,12 +29,7 @@ public:
     /// The same calls, where each parameter has the range that the log shows for it.
     [[nodiscard]] Scenario scenarioOf(const Events& events, std::size_t mostCalls) const;
 
-    /// How many calls the set-up and the events make.
-    [[nodiscard]] std::size_t callCount(const Events& events) const {
-        return stepsOf(events).size();
-    }
-
-    /// What scenarios have in common when they are equal.
+    /// The calls that the set-up and the events make.
     [[nodiscard]] std::vector<const UnitCall*> callsOf(const Events& events) const;
 
     [[nodiscard]] mining::ItemId operationOf(std::uint32_t event) const {

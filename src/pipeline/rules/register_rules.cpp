@@ -1,11 +1,11 @@
-#include "pipeline/gen/register_rules.hpp"
+#include "pipeline/rules/register_rules.hpp"
 
 #include <algorithm>
 #include <optional>
 
 #include <fmt/format.h>
 
-#include "pipeline/gen/parameter_rules.hpp"
+#include "pipeline/rules/parameter_rules.hpp"
 #include "project/cross/c_tokens.hpp"
 #include "support/hash.hpp"
 #include "support/wire.hpp"

@@ -1,4 +1,4 @@
-#include "pipeline/gen/credit_record.hpp"
+#include "pipeline/credit/credit_record.hpp"
 
 #include <fmt/format.h>
 

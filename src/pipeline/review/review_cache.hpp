@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/gen/review.hpp"
+#include "pipeline/review/review.hpp"
 #include "verify/measure.hpp"
 
 namespace jackdaw::gen {

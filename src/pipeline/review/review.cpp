@@ -1,13 +1,13 @@
-#include "pipeline/gen/review.hpp"
+#include "pipeline/review/review.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
-#include "pipeline/gen/own_tests.hpp"
-#include "pipeline/gen/renewal.hpp"
-#include "pipeline/gen/review_cache.hpp"
-#include "pipeline/gen/rules.hpp"
+#include "pipeline/credit/own_tests.hpp"
+#include "pipeline/review/renewal.hpp"
+#include "pipeline/review/review_cache.hpp"
+#include "pipeline/rules/rules.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/budget.hpp"
-#include "pipeline/gen/review.hpp"
+#include "pipeline/review/review.hpp"
 
 namespace jackdaw::gen {
 

@@ -1,12 +1,12 @@
-#include "pipeline/gen/existing_tests.hpp"
+#include "pipeline/credit/existing_tests.hpp"
 
 #include <fmt/format.h>
 
 #include "engine/budget.hpp"
 #include "frontend/mutants/edge_keys.hpp"
 #include "mutate/existing_suite.hpp"
-#include "pipeline/gen/credit_record.hpp"
-#include "pipeline/gen/own_tests.hpp"
+#include "pipeline/credit/credit_record.hpp"
+#include "pipeline/credit/own_tests.hpp"
 #include "support/text.hpp"
 
 namespace jackdaw::gen {

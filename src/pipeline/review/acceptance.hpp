@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/gen/review.hpp"
+#include "pipeline/review/review.hpp"
 
 namespace jackdaw::gen {
 

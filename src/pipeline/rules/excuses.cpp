@@ -1,10 +1,10 @@
-#include "pipeline/gen/excuses.hpp"
+#include "pipeline/rules/excuses.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
-#include "pipeline/gen/own_tests.hpp"
+#include "pipeline/credit/own_tests.hpp"
 #include "store/kept.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"

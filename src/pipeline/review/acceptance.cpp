@@ -1,10 +1,10 @@
-#include "pipeline/gen/acceptance.hpp"
+#include "pipeline/review/acceptance.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
-#include "pipeline/gen/rules.hpp"
+#include "pipeline/rules/rules.hpp"
 #include "support/text.hpp"
 
 namespace jackdaw::gen {

@@ -1,4 +1,4 @@
-#include "pipeline/gen/parameter_rules.hpp"
+#include "pipeline/rules/parameter_rules.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -30,20 +30,21 @@ long double valueOf(const std::string& text, const Types& types, const Leaf& lea
                          : static_cast<long double>(named->bits & maskOf(leaf.width()));
 }
 
-std::uint64_t bitsOf(long double value, const Types& types, const Leaf& leaf, const Place& place) {
-    const Type& type = types[leaf.type];
-    if (type.kind == TypeKind::Float) {
-        return floatBits(leaf, static_cast<double>(value));
-    }
+std::pair<std::int64_t, std::uint64_t> limitsOf(const Type& type, const Leaf& leaf) {
     const std::uint64_t most =
         type.kind == TypeKind::Bool ? 1 : maskOf(leaf.width() - (type.isSigned ? 1 : 0));
-    const std::int64_t least = type.isSigned ? -static_cast<std::int64_t>(most) - 1 : 0;
-    if (value < least || value > most || value != std::floor(value)) {
+    return {type.isSigned ? -static_cast<std::int64_t>(most) - 1 : 0, most};
+}
+
+std::uint64_t bitsOfBound(long double value, const Type& type, const Leaf& leaf,
+                          const Place& place) {
+    const auto bits = bitsOfNumber(type, leaf, value);
+    if (!bits) {
+        const auto [least, most] = limitsOf(type, leaf);
         throw InputError(place, fmt::format("{} cannot hold {}", type.declare(""), value),
                          fmt::format("use whole numbers from {} to {}", least, most));
     }
-    return maskOf(leaf.width()) &
-           (value < 0 ? 0 - static_cast<std::uint64_t>(-value) : static_cast<std::uint64_t>(value));
+    return *bits;
 }
 
 class Parameters {
@@ -89,6 +90,18 @@ private:
 
 } // namespace
 
+std::optional<std::uint64_t> bitsOfNumber(const Type& type, const Leaf& leaf, long double number) {
+    if (type.kind == TypeKind::Float) {
+        return floatBits(leaf, static_cast<double>(number));
+    }
+    if (const auto [least, most] = limitsOf(type, leaf);
+        number < least || number > most || number != std::floor(number)) {
+        return std::nullopt;
+    }
+    return maskOf(leaf.width()) & (number < 0 ? 0 - static_cast<std::uint64_t>(-number)
+                                              : static_cast<std::uint64_t>(number));
+}
+
 Range rangeOf(const RangeSetting& wanted, const Types& types, const Leaf& leaf,
               const Settings& settings) {
     const Place place = settings.placeOf(wanted.parameter);
@@ -100,7 +113,8 @@ Range rangeOf(const RangeSetting& wanted, const Types& types, const Leaf& leaf,
                                      wanted.parameter.text, wanted.low, wanted.high),
                          "put the lowest value first");
     }
-    return {0, bitsOf(low, types, leaf, place), bitsOf(high, types, leaf, place)};
+    return {0, bitsOfBound(low, types[leaf.type], leaf, place),
+            bitsOfBound(high, types[leaf.type], leaf, place)};
 }
 
 void applyParameterRules(Program& program, std::uint32_t function, const FunctionSettings& wanted,

@@ -1,4 +1,4 @@
-#include "pipeline/gen/renewal.hpp"
+#include "pipeline/review/renewal.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 #include "engine/search_build.hpp"
 #include "engine/workers.hpp"
-#include "pipeline/gen/rules.hpp"
+#include "pipeline/rules/rules.hpp"
 #include "support/text.hpp"
 
 namespace jackdaw::gen {

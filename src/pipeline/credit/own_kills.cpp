@@ -1,4 +1,4 @@
-#include "pipeline/gen/own_kills.hpp"
+#include "pipeline/credit/own_kills.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "pipeline/gen/review_cache.hpp"
+#include "pipeline/review/review_cache.hpp"
 
 #include <fmt/format.h>
 
@@ -18,9 +18,10 @@ fs::path recollectionFile(const store::KeptUnit& kept, const store::Folder& fold
            store::hexadecimal(hashText((folder.path() / kept.stem).string()));
 }
 
-/// What a recollection's file starts with.
-std::string recollectionKey(const Review& review, const store::KeptUnit& kept) {
-    std::uint64_t hash = review.setUpHash;
+/// What a recollection's file starts with. It covers the `record` after it, which may be damaged.
+std::string recollectionKey(const Review& review, const store::KeptUnit& kept,
+                            std::string_view record) {
+    std::uint64_t hash = mixHash(review.setUpHash, hashText(record));
     for (const store::KeptTest& test : kept.tests) {
         hash = mixHash(hash, hashText(wire::encode(test.text) + test.code + test.rules));
     }
@@ -63,9 +64,10 @@ void rememberReview(const Review& review, const store::KeptUnit& kept, const Uni
         });
         record.measurement.tests.push_back({test.name, test.failure, std::move(edges), test.marks});
     }
+    const std::string bytes = wire::encode(record);
     try {
         writeFile(recollectionFile(kept, folder),
-                  recollectionKey(review, kept) + wire::encode(record));
+                  recollectionKey(review, kept, bytes) + "\n" + bytes);
     } catch (const InputError&) {
         return; // Without a cache the next run replays the tests.
     }
@@ -73,13 +75,13 @@ void rememberReview(const Review& review, const store::KeptUnit& kept, const Uni
 
 std::optional<verify::Measurement> recallReview(Review& review, const store::KeptUnit& kept,
                                                 const store::Folder& folder) {
-    const std::string key = recollectionKey(review, kept);
     try {
         const std::string bytes = readFile(recollectionFile(kept, folder));
-        if (!bytes.starts_with(key)) {
+        const std::string_view rest = std::string_view(bytes).substr(bytes.find('\n') + 1);
+        if (!bytes.starts_with(recollectionKey(review, kept, rest))) {
             return std::nullopt;
         }
-        auto record = wire::decode<Recollection>(std::string_view(bytes).substr(key.size()));
+        auto record = wire::decode<Recollection>(rest);
         review.files = record.measurement.files;
         review.filesHash = hashOfFiles(review.files);
         return review.filesHash == record.filesHash ? std::optional(std::move(record.measurement))

@@ -1,11 +1,11 @@
-#include "pipeline/gen/rules.hpp"
+#include "pipeline/rules/rules.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
-#include "pipeline/gen/parameter_rules.hpp"
-#include "pipeline/gen/register_rules.hpp"
+#include "pipeline/rules/parameter_rules.hpp"
+#include "pipeline/rules/register_rules.hpp"
 #include "support/c_text.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"

@@ -1,4 +1,4 @@
-#include "pipeline/gen/own_tests.hpp"
+#include "pipeline/credit/own_tests.hpp"
 
 #include <algorithm>
 #include <utility>

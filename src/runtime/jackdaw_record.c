@@ -1,0 +1,254 @@
+/* Part of jackdaw.c: plays a test's scripts, and records calls and writes to registers. */
+
+enum { SNAPSHOT_SIZE = 256, SNAPSHOT_EVENTS = 64, MOST_EVENTS = 1024, MOST_WITHIN_A_CALL = 4 };
+
+/* A script, a stub's number of calls or a block of registers. */
+struct note {
+    struct note* next;
+    int kind;
+    const char* name;
+    bytes address;
+    jackdaw_size size;
+    unsigned char* values;
+    jackdaw_size count;
+    jackdaw_size used;
+};
+enum { CALLS = -1, REGISTERS = -2 };
+
+/* A call or a return or, without a function, a write to a register. */
+struct event {
+    struct event* next;
+    const char* function;
+    int is_return; /* Its result comes before its arguments. */
+    jackdaw_size count;
+    struct jackdaw_value* values;
+    unsigned char** snapshots;
+    bytes address;
+    unsigned char written[16]; /* From the word that holds the address. */
+};
+
+static struct {
+    struct note* notes;
+    struct event *unchecked, *last, *checked, *unfinished;
+    int recorded, pending;
+    int is_watching, left_within_call;
+    const void* result;
+} record;
+static const unsigned char zeros[4096] __attribute__((aligned(16)));
+
+static struct note* add_note(int kind, const char* name, jackdaw_address address,
+                             jackdaw_size size) {
+    struct note* note = take(sizeof *note);
+    note->next = record.notes;
+    note->kind = kind;
+    note->name = name;
+    note->address = address;
+    note->size = size;
+    return record.notes = note;
+}
+
+void jackdaw_script(int kind, const char* function, jackdaw_address address, jackdaw_size size,
+                    jackdaw_address values, jackdaw_size total) {
+    struct note* script = add_note(kind, function, address, size);
+    script->values = take(total);
+    script->count = total / size;
+    jackdaw_copy(script->values, values, total);
+}
+
+void jackdaw_add_registers(jackdaw_address address, jackdaw_size size) {
+    add_note(REGISTERS, 0, address, size);
+}
+
+static struct note* note_named(int kind, const char* name) {
+    struct note* note = record.notes;
+    while (note && (note->kind != kind || !same_text(note->name, name, (jackdaw_size)-1)))
+        note = note->next;
+    return note;
+}
+
+static struct note* note_at(struct note* note, int kind, bytes address, jackdaw_size size) {
+    while (note && (note->kind != kind || address + size <= note->address ||
+                    note->address + note->size <= address))
+        note = note->next;
+    return note;
+}
+
+static const void* next_value(struct note* script) {
+    if (!script)
+        return zeros;
+    script->used += script->used < script->count;
+    return script->values + (script->used - 1) * script->size;
+}
+
+/* A hook runs before its write, so the value is fetched at the next step. */
+static void finish_write(void) {
+    if (record.unfinished) {
+        bytes word = record.unfinished->address - (__UINTPTR_TYPE__)record.unfinished->address % 4;
+        jackdaw_copy(record.unfinished->written, word,
+                     jackdaw_readable(word, sizeof record.unfinished->written));
+        record.unfinished = 0;
+    }
+}
+
+static void step(void) {
+    finish_write();
+    if (now.expected_leave == JACKDAW_LOOPS && now.steps_left-- == 0)
+        jackdaw_leave(JACKDAW_LOOPS);
+}
+
+/* Null when there are too many to keep. */
+static struct event* add_event(void) {
+    struct event* event = record.recorded++ < MOST_EVENTS ? take(sizeof *event) : 0;
+    record.pending += record.pending < __INT_MAX__;
+    record.recorded -= !event;
+    if (event) {
+        *(record.unchecked ? &record.last->next : &record.unchecked) = event;
+        record.last = event;
+    }
+    return event;
+}
+
+/* For a stub call or a write. While a function is watched, most of them are passed over. */
+static struct event* add_minor_event(void) {
+    if (record.left_within_call > 0)
+        --record.left_within_call;
+    else if (record.is_watching)
+        return 0;
+    return add_event();
+}
+
+static void* target_of(struct jackdaw_value value) {
+    return value.kind == JACKDAW_POINTER && jackdaw_is_set(&value, sizeof value)
+               ? (void*)(__UINTPTR_TYPE__)value.bits
+               : 0;
+}
+
+static void keep_call(struct event* event, const char* function, const struct jackdaw_value* values,
+                      jackdaw_size count) {
+    jackdaw_size i;
+    if (!event)
+        return;
+    event->function = function;
+    event->count = count;
+    event->values = take(count * sizeof *values);
+    event->snapshots = take(count * sizeof *event->snapshots);
+    for (i = 0; i < count; ++i) {
+        void* target = target_of(values[i]);
+        event->values[i] = values[i];
+        if (target && (record.recorded <= SNAPSHOT_EVENTS || record.is_watching)) {
+            event->snapshots[i] = take(SNAPSHOT_SIZE + 1);
+            jackdaw_copy(event->snapshots[i], target, jackdaw_readable(target, SNAPSHOT_SIZE));
+        }
+    }
+}
+
+void jackdaw_start_watching(void) {
+    record.is_watching = 1;
+}
+
+void jackdaw_record_entry(const char* file, int line, const char* function,
+                          const struct jackdaw_value* values, jackdaw_size count) {
+    (void)file, (void)line;
+    step();
+    keep_call(add_event(), function, values, count);
+    record.left_within_call = MOST_WITHIN_A_CALL;
+}
+
+void jackdaw_record_return(const char* file, int line, const char* function,
+                           const struct jackdaw_value* values, jackdaw_size count) {
+    struct event* event = (step(), add_event());
+    (void)file, (void)line;
+    keep_call(event, function, values, count);
+    if (event)
+        event->is_return = 1;
+    record.left_within_call = 0;
+}
+
+void jackdaw_record_call(const char* file, int line, const char* function,
+                         const struct jackdaw_value* values, jackdaw_size count) {
+    struct note* calls = note_named(CALLS, function);
+    struct event* event = (step(), add_minor_event());
+    int error = *(const int*)next_value(note_named(JACKDAW_ERRORS, function));
+    jackdaw_size i;
+    (void)file, (void)line;
+    calls = calls ? calls : add_note(CALLS, function, 0, 0);
+    calls->used += calls->used < MOST_EVENTS;
+    keep_call(event, function, values, count);
+    for (i = 0; i < count; ++i) {
+        struct note* writes =
+            note_named(JACKDAW_WRITES + (int)(32 * calls->used + i + 1), function);
+        if (writes)
+            jackdaw_copy(target_of(values[i]), writes->values, writes->size);
+    }
+    if (error)
+        jackdaw_set_errno(error);
+    record.result = next_value(note_named(JACKDAW_RESULTS, function));
+}
+
+const void* jackdaw_result(void) {
+    return record.result;
+}
+
+/* Ranges of fixed addresses outlive a test. */
+static struct note ranges[64];
+static struct note* fixed_ranges;
+
+void jackdaw_add_range(unsigned long first, unsigned long end) {
+    struct note* range = fixed_ranges ? fixed_ranges + 1 : ranges;
+    if (range < ranges + sizeof ranges / sizeof *ranges) {
+        range->next = fixed_ranges;
+        range->kind = REGISTERS;
+        range->address = (bytes)first;
+        range->size = end - first;
+        fixed_ranges = range;
+    }
+}
+
+void jackdaw_access(jackdaw_address address, jackdaw_size size, int is_write, int is_volatile) {
+    int is_fixed = now.test && size && note_at(fixed_ranges, REGISTERS, address, size);
+    struct note* script =
+        size && (is_fixed || is_volatile) ? note_at(record.notes, JACKDAW_READS, address, size) : 0;
+    finish_write();
+    if (is_fixed || script)
+        step();
+    if (script && !is_write)
+        jackdaw_copy((volatile void*)script->address, next_value(script), script->size);
+    if (is_write && size <= 8 &&
+        (is_fixed || (is_volatile && note_at(record.notes, REGISTERS, address, size)))) {
+        record.unfinished = add_minor_event();
+        if (record.unfinished)
+            record.unfinished->address = address;
+    }
+}
+
+void jackdaw_forget_events(void) {
+    finish_write();
+    record.unchecked = record.checked = 0;
+    record.recorded = record.pending = 0;
+}
+
+int jackdaw_events_left(void) {
+    return record.pending;
+}
+
+static struct event* next_event(void) {
+    finish_write();
+    record.checked = record.unchecked;
+    if (record.checked) {
+        record.unchecked = record.checked->next;
+        --record.pending;
+    }
+    return record.checked;
+}
+
+void jackdaw_skip_events(int count) {
+    while (count-- > 0)
+        next_event();
+}
+
+const void* jackdaw_argument(unsigned nth) {
+    const struct event* event = record.checked;
+    unsigned index = event && event->is_return ? nth : nth - 1;
+    return event && index < event->count && event->snapshots[index] ? event->snapshots[index]
+                                                                    : zeros;
+}

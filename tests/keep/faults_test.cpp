@@ -1,0 +1,58 @@
+// Processes that are killed, and test programs that die.
+
+#include "keep/suite_workspace.hpp"
+
+namespace jackdaw {
+namespace {
+
+/// Defines `child PARENT`, which waits until that process has a worker, and prints its id.
+constexpr std::string_view findingWorkers = R"sh(
+child() {
+    while [ -d /proc/$1 ]; do
+        for id in $(cat /proc/$1/task/*/children); do
+            grep -qx jackdaw-worker /proc/$id/comm && echo $id && return
+        done
+    done 2> /dev/null
+}
+)sh";
+
+class Faults : public SuiteWorkspace, public testing::Test {
+public:
+    /// `$0` is jackdaw.
+    CommandResult shell(const std::string& script) const {
+        return run({"sh", "-c", std::string(findingWorkers) + script, programPath()});
+    }
+};
+
+TEST_F(Faults, AKilledWorkerChangesNoTest) {
+    ASSERT_THAT(gen(), ends(0, ""));
+    const std::string expected = tests();
+    fs::remove_all(path() / "out");
+    EXPECT_THAT(shell(R"sh("$0" gen valve.c -o out --goals branch -j 1 &
+                           kill -9 $(child $!) && wait $!)sh"),
+                ends(0, "division-by-zero"));
+    EXPECT_EQ(tests(), expected);
+}
+
+TEST_F(Faults, AKilledRunLeavesNoProcessAndTheNextRemovesItsScratchFolder) {
+    // The user's build starts a process of its own, which holds a pipe open, and kills Jackdaw.
+    const CommandResult killed = shell(R"sh(
+        mkdir scratch && mkfifo alive && export TMPDIR=$PWD/scratch
+        "$0" gen valve.c -o out --run true --build 'exec > alive; sleep 200 & kill -9 $PPID; wait' &
+        timeout 100 cat alive && ! wait $! && ls scratch &&
+        "$0" gen valve.c -o out --goals branch -j 1 > /dev/null && rmdir scratch)sh");
+    EXPECT_THAT(killed, ends(0, ".scratch"));
+}
+
+TEST_F(Faults, ATestProgramThatDiesOutsideItsTestsDoesNotPass) {
+    ASSERT_THAT(gen(), ends(0, ""));
+    EXPECT_THAT(jackdaw({"check", "out", "--fail-under", "call=80"}),
+                ends(2, "no goals of the kind call"));
+    write("out/user_valve.c",
+          "__attribute__((constructor)) static void early(void) { __builtin_trap(); }\n"
+          "TEST(wrong)\n{\n    CHECK(0);\n}\n");
+    EXPECT_THAT(jackdaw({"check", "out"}), ends(2, "outside any test"));
+}
+
+} // namespace
+} // namespace jackdaw
