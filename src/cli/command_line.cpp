@@ -61,6 +61,9 @@ ExitStatus runCommandLine(int argc, char** argv) {
         fmt::print(stderr, "{}: {}\n  check the folder's permissions and free space\n",
                    error.path1().string(), error.code().message());
         return ExitStatus::BadInput;
+    } catch (const std::bad_alloc&) {
+        fmt::print(stderr, "jackdaw: out of memory\n  allow it more, or give it a smaller input\n");
+        return ExitStatus::BadInput;
     } catch (const std::exception& error) {
         if (std::ferror(stdout) != 0) {
             return reportLostOutput();

@@ -14,7 +14,7 @@
 #include "project/cross/host_text.hpp"
 #include "project/host_build.hpp"
 #include "project/source_file.hpp"
-#include "system/files.hpp"
+#include "system/input_file.hpp"
 
 namespace jackdaw::frontend {
 namespace {
@@ -83,6 +83,30 @@ void requireShallow(const ParsedFile& file) {
     }
 }
 
+/// Forty macros that each use the last one twice would expand for days.
+class ExpansionLimit : public clang::PPCallbacks {
+public:
+    explicit ExpansionLimit(clang::DiagnosticsEngine& diagnostics) : diagnostics_(diagnostics) {}
+
+    void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*macro*/,
+                      clang::SourceRange /*range*/,
+                      const clang::MacroArgs* /*arguments*/) override {
+        if (++expansions_ > mostExpansions) {
+            diagnostics_.Report(name.getLocation(),
+                                diagnostics_.getCustomDiagID(clang::DiagnosticsEngine::Fatal,
+                                                             "macros expand more than %0 times"))
+                << mostExpansions;
+            name.getIdentifierInfo()->setHasMacroDefinition(false); // No error stops the lexer.
+        }
+    }
+
+private:
+    static constexpr unsigned mostExpansions = 5'000'000;
+
+    clang::DiagnosticsEngine& diagnostics_;
+    unsigned expansions_ = 0;
+};
+
 class ParseAction : public clang::ASTFrontendAction {
 public:
     ParseAction(bool keepTokens, const std::function<void(ParsedFile&)>& use)
@@ -94,6 +118,8 @@ public:
 private:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                           llvm::StringRef /*file*/) override {
+        compiler.getPreprocessor().addPPCallbacks(
+            std::make_unique<ExpansionLimit>(compiler.getDiagnostics()));
         if (keepTokens_) {
             edits_.record(compiler.getPreprocessor());
         }
@@ -149,7 +175,7 @@ std::vector<std::string> ParsedFile::files() const {
 }
 
 void parse(const ParseRequest& request, const std::function<void(ParsedFile&)>& use) {
-    const std::string own = readFile(request.file);
+    const std::string own = readAtMost(largestSourceMebibytes, request.file);
     const std::string text =
         (targetHeaderIn(request.flags).empty() ? own
                                                : hostText(own, {request.file, request.flags})) +

@@ -10,6 +10,7 @@
 #include "project/toml_file.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "system/input_file.hpp"
 
 namespace jackdaw::mutate {
 namespace {
@@ -44,7 +45,8 @@ Suppressions::Suppressions(const std::vector<fs::path>& sources, const fs::path&
 
 void Suppressions::readComments(const fs::path& source) {
     for (const frontend::Comment& comment : frontend::commentsIn(readFile(source))) {
-        std::string_view text = comment.text;
+        const std::string plain = withPlainSpaces(comment.text);
+        std::string_view text = plain;
         text.remove_prefix(std::min(text.find_first_not_of("/*!< \t\r\n"), text.size()));
         if (!lowerCase(text).starts_with(commentMark)) {
             continue;
@@ -107,6 +109,10 @@ void Suppressions::readSettings(const fs::path& settings) {
         rule.operatorName = knownOperator(rule.operatorName, place);
         if (!rule.file.empty()) {
             rule.file = sourceFileFrom(rule.file, fs::absolute(settings).parent_path(), {}).path;
+            if (std::error_code ignored; !fs::exists(rule.file, ignored)) {
+                fmt::print(stderr, "{}: there is no file {}, so this suppression has no effect\n",
+                           place.text(), displayName(rule.file));
+            }
         }
         rules_.push_back(std::move(rule));
     }

@@ -78,9 +78,10 @@ Bindings readBindings(const fs::path& file) {
         } else if (tables.contains(key)) {
             *tables.at(key) = bindingTableOf(value, key, bindings.file);
         } else {
-            const std::vector<std::string> known{"sources",    "flags",    "declarations",
-                                                 "setup",      "teardown", "stimuli",
-                                                 "conditions", "states",   "parameters"};
+            std::vector<std::string> known;
+            const auto nameOf = [](const auto& entry) { return entry.first; };
+            std::ranges::transform(texts, std::back_inserter(known), nameOf);
+            std::ranges::transform(tables, std::back_inserter(known), nameOf);
             throw InputError({bindings.file, value.source().begin.line},
                              fmt::format("[usage] has no key \"{}\"", key), suggestion(key, known));
         }

@@ -14,8 +14,7 @@ namespace jackdaw {
 namespace {
 
 void requireCFile(const fs::path& file) {
-    constexpr std::uint64_t mostMebibytes = 64;
-    (void)readAtMost(mostMebibytes, file);
+    (void)readAtMost(largestSourceMebibytes, file);
     const std::string extension = lowerCase(file.extension().string());
     if (extension == ".cpp" || extension == ".cc" || extension == ".cxx" || extension == ".hpp" ||
         extension == ".c++") {

@@ -85,4 +85,14 @@ std::string readText(std::uint64_t mebibytes, const fs::path& path) {
     return text;
 }
 
+std::string withPlainSpaces(std::string_view text) {
+    constexpr std::string_view noBreakSpace = "\xC2\xA0";
+    std::string plain;
+    for (auto at = text.find(noBreakSpace); at != text.npos; at = text.find(noBreakSpace)) {
+        plain.append(text.substr(0, at)) += ' ';
+        text.remove_prefix(at + noBreakSpace.size());
+    }
+    return plain.append(text);
+}
+
 } // namespace jackdaw

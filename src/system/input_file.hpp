@@ -9,6 +9,9 @@
 /// What all readers of users' files check. Each function throws InputError that names the cause.
 namespace jackdaw {
 
+/// Of a C file or a header.
+inline constexpr std::uint64_t largestSourceMebibytes = 64;
+
 enum class Pipes : std::uint8_t { Refuse, Accept };
 
 /// A descriptor, which the caller closes, of a file or, if accepted, of a pipe or a terminal.
@@ -25,5 +28,8 @@ void requireAtMost(std::uint64_t mebibytes, std::uint64_t bytes, const std::stri
 
 /// Likewise the text of a file, without its byte order mark.
 [[nodiscard]] std::string readText(std::uint64_t mebibytes, const fs::path& path);
+
+/// With plain spaces for the no-break ones that come with text pasted from a page. Never throws.
+[[nodiscard]] std::string withPlainSpaces(std::string_view text);
 
 } // namespace jackdaw

@@ -1,6 +1,7 @@
 #include "system/xml.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <exception>
 #include <memory>
 
@@ -130,6 +131,10 @@ void countAttributes(XmlStream& stream, std::span<const char> piece) {
 
 void onXmlError(void* context, xmlError* error) {
     inXmlCallback(context, [&](XmlStream& stream) {
+        if (error->code == XML_ERR_INTERNAL_ERROR &&
+            std::strstr(error->message, "Huge input") != nullptr) {
+            throw InputError(stream.place(), "this tag or comment is longer than 10 MB");
+        }
         if (error->level == XML_ERR_FATAL || error->code == XML_WAR_UNDECLARED_ENTITY) {
             throw InputError({stream.file, static_cast<unsigned>(error->line)},
                              stream.depth > 0 && error->code == XML_ERR_DOCUMENT_END

@@ -53,6 +53,12 @@ TEST(HostText, ReadsTheOperandsOfArmccAsC) {
     EXPECT_EQ(hostText("void __asm f(int x) {\n PUSH {r4}\n}"), "void f(int x);\n\n");
 }
 
+TEST(HostText, JoinsALiteralThatRunsOverTwoLines) {
+    EXPECT_EQ(
+        hostText("{ asm(\"msr x, %0\" :: \"r\" (\"a\\\r\nb\")); }"),
+        "{ ({ extern void asm_msr_x(unsigned long); asm_msr_x((unsigned long)(\"ab\")); })\n; }");
+}
+
 TEST(HostText, KeepsTheLinesOfAnyText) {
     const std::vector<std::string> pieces = {"asm",
                                              "(",

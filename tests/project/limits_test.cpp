@@ -44,6 +44,15 @@ TEST(SettingsFile, BoundsNestingAndNamesAnotherEncoding) {
     EXPECT_THAT([&] { read("\xFF\xFE#"); }, refusesWith("this file is UTF-16"));
 }
 
+TEST(CFile, RefusesAHeaderThatIsAPipe) {
+    const Workspace work;
+    work.write("a.c", "#include \"pipe.h\"\n");
+    work.run({"mkfifo", "pipe.h"});
+    const CommandResult result = work.jackdaw({"order", "a.c"});
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.errors, testing::HasSubstr("it is a pipe"));
+}
+
 TEST(HostText, TakesAnyDepthOfBrackets) {
     EXPECT_THAT(hostText("{ __asm { LDR r0, " + std::string(100'000, '[') + " } }"),
                 testing::HasSubstr("asm_ldr_r0"));

@@ -73,6 +73,8 @@ TEST(Xml, BoundsWhatExpands) {
                 refusesWith("more than 20000 attributes"));
     EXPECT_THAT([&] { read("<!DOCTYPE a [<!ATTLIST a b CDATA 'long'>]><a/>"); },
                 refusesWith("a default for the XML attribute \"b\""));
+    EXPECT_THAT([&] { read("<a b='" + repeated(11, std::string(1'000'000, 'x')) + "'/>"); },
+                refusesWith("longer than 10 MB"));
     read("<r>" + repeated(40'000, "<a b=''/>") + "</r>");
 }
 

@@ -65,4 +65,12 @@ TEST(Csv, FitsThePapersPathsAtOrderTwo) {
                                     arcsOf(readModel(knownModel("scs_order2.csv")))));
 }
 
+TEST(TableSpelling, JoinsTheSourceInOtherLettersAndPastedSpaces) {
+    EXPECT_THAT(
+        arcsOf(modelOf("m.csv", "from,to\nIDLE,On hold\nIdle,Exit\nOn\u00A0hold,Idle\n")),
+        UnorderedElementsAre("IDLE --> On hold 0.5", "IDLE --> Exit 0.5", "On hold --> IDLE 1"));
+    EXPECT_EQ(arcsOf(modelOf("m.csv", "path\nA\u00A0>\u00A0B\n")),
+              arcsOf(modelOf("m.csv", "path\nA > B\n")));
+}
+
 } // namespace jackdaw::usage

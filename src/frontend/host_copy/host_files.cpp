@@ -2,6 +2,7 @@
 
 #include "project/cross/host_text.hpp"
 #include "project/host_build.hpp"
+#include "system/input_file.hpp"
 
 namespace jackdaw::frontend {
 namespace {
@@ -26,10 +27,36 @@ private:
     std::string text_;
 };
 
+/// Clang would wait for ever on a header that is a pipe, and read one of any size.
+class BoundedFiles : public llvm::vfs::ProxyFileSystem {
+public:
+    BoundedFiles() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+
+    llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+    openFileForRead(const llvm::Twine& path) override {
+        static const Refusal refusal;
+        if (const auto real = ProxyFileSystem::status(path);
+            real && (real->getType() == llvm::sys::fs::file_type::fifo_file ||
+                     real->getSize() > largestSourceMebibytes << 20U)) {
+            return std::error_code(1, refusal);
+        }
+        return ProxyFileSystem::openFileForRead(path);
+    }
+
+private:
+    struct Refusal : std::error_category {
+        [[nodiscard]] const char* name() const noexcept override { return "header"; }
+        [[nodiscard]] std::string message(int /*code*/) const override {
+            return "it is a pipe, or holds more than " + std::to_string(largestSourceMebibytes) +
+                   " MiB";
+        }
+    };
+};
+
 class HostFiles : public llvm::vfs::ProxyFileSystem {
 public:
     explicit HostFiles(std::vector<std::string> flags)
-        : ProxyFileSystem(llvm::vfs::getRealFileSystem()), flags_(std::move(flags)) {}
+        : ProxyFileSystem(llvm::makeIntrusiveRefCnt<BoundedFiles>()), flags_(std::move(flags)) {}
 
     llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
         auto real = ProxyFileSystem::status(path);
@@ -63,7 +90,7 @@ private:
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> filesFor(const std::vector<std::string>& flags) {
     if (targetHeaderIn(flags).empty()) {
-        return llvm::vfs::getRealFileSystem();
+        return llvm::makeIntrusiveRefCnt<BoundedFiles>();
     }
     return llvm::makeIntrusiveRefCnt<HostFiles>(flags);
 }

@@ -120,7 +120,13 @@ std::string spellingOf(CTokens tokens) {
     std::string text;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         text += i > 0 && tokens[i - 1].text.end() != tokens[i].text.begin() ? " " : "";
-        text += tokens[i].text;
+        for (const char c : tokens[i].text) {
+            if (c == '\n') { // A literal goes on in the next line.
+                text.erase(text.rfind('\\'));
+            } else {
+                text += c;
+            }
+        }
     }
     return text;
 }

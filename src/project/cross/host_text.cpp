@@ -109,9 +109,7 @@ private:
         if (last >= tokens_.size()) {
             return at;
         }
-        std::string head = spellingOf(CTokens(tokens_).subspan(at + 1, end - at - 1));
-        std::erase(head, '\n');
-        replace(at, last, head + ";");
+        replace(at, last, spellingOf(CTokens(tokens_).subspan(at + 1, end - at - 1)) + ";");
         return last;
     }
 

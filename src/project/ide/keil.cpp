@@ -4,6 +4,7 @@
 #include "project/ide/sources.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "system/input_file.hpp"
 
 namespace jackdaw::ide {
 namespace {
@@ -12,7 +13,7 @@ void addKeilWords(Words& flags, const std::string& option, std::string text) {
     if (!option.empty()) {
         std::ranges::replace(text, ',', ' ');
     }
-    for (const std::string& word : windowsWordsOf(text)) {
+    for (const std::string& word : windowsWordsOf(withPlainSpaces(text))) {
         flags.push_back(option + word);
     }
 }

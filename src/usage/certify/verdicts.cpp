@@ -15,7 +15,7 @@ namespace jackdaw::usage {
 namespace {
 
 std::size_t stepNamedIn(std::string_view message) {
-    static const Pattern step(R"(\bstep[ :=]+(\d{1,9})\b)");
+    static const Pattern step(R"(\bstep(?:[ :=]|\xC2\xA0)+(\d{1,9})\b)");
     std::size_t number = 0;
     return step.within(message, &number) ? number : 0;
 }

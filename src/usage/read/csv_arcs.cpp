@@ -9,6 +9,7 @@
 
 #include "support/text.hpp"
 #include "system/csv.hpp"
+#include "system/input_file.hpp"
 #include "usage/read/csv_paths.hpp"
 #include "usage/read/high_order.hpp"
 #include "usage/read/label.hpp"
@@ -118,19 +119,21 @@ private:
         draft_.arcs.push_back(std::move(arc));
     }
 
-    /// Joins names that differ only in letter case, unless each is a whole state by itself.
+    /// Joins names that differ only in letter case or the kind of space, unless each is a whole
+    /// state by itself.
     void joinSpellings() {
         std::vector<bool> entered(draft_.states.size());
         std::vector<bool> left(draft_.states.size());
         for (const Arc& arc : draft_.arcs) {
-            entered[arc.to] = entered[0] = left[arc.from] = true;
+            entered[arc.to] = left[arc.from] = true;
         }
         std::unordered_map<std::string, StateId> first;
         std::vector<StateId> renumbered;
         std::vector<State> kept;
         for (StateId id = 0; id < draft_.states.size(); ++id) {
             State& state = draft_.states[id];
-            const auto [other, isFirst] = first.try_emplace(lowerCase(state.name), id);
+            const auto [other, isFirst] =
+                first.try_emplace(lowerCase(trimmed(withPlainSpaces(state.name))), id);
             const StateId twin = other->second;
             if (isFirst || state.name.size() == 1 ||
                 (entered[id] && left[id] && entered[twin] && left[twin])) {
@@ -138,7 +141,8 @@ private:
                 kept.push_back(std::move(state));
             } else {
                 renumbered.push_back(renumbered[twin]);
-                draft_.note("names that differ only in letter case are read as one state");
+                draft_.note(
+                    "names that differ only in letter case or spaces are read as one state");
             }
         }
         draft_.states = std::move(kept);

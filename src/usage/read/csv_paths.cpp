@@ -13,7 +13,7 @@ namespace jackdaw::usage {
 namespace {
 
 const RE2& pathArrow() {
-    static const RE2 arrow("-*>|→");
+    static const RE2 arrow(R"([ \x{A0}]*(?:-*>|→)[ \x{A0}]*)");
     return arrow;
 }
 

@@ -8,6 +8,7 @@
 
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "system/input_file.hpp"
 #include "usage/read/label.hpp"
 #include "usage/read/pattern.hpp"
 
@@ -82,14 +83,12 @@ private:
     /// Included lines take the number of the line that includes them.
     void scan(ByteStream& stream, unsigned depth, unsigned includedAt) {
         static const Pattern start(R"re(@startuml[\s(]*(?:id=)?"?([^"]*?)"?\)?)re");
-        static const RE2 noBreakSpace(R"(\xC2\xA0)", RE2::Latin1);
         stream.startText();
         std::string continued;
         while (const auto next = stream.nextLine()) {
             const unsigned number = depth == 0 ? stream.line() : includedAt;
             addText(next->size() + 1, number);
-            std::string spaced(*next);
-            RE2::GlobalReplace(&spaced, noBreakSpace, " ");
+            const std::string spaced = withPlainSpaces(*next);
             const std::string_view raw = trimmed(spaced);
             if (std::string name; start.whole(raw, &name) || raw.starts_with("@enduml")) {
                 if (depth == 0 && raw.starts_with("@enduml")) {
