@@ -1,5 +1,6 @@
 #include "emit/arrange.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -9,6 +10,25 @@
 
 namespace jackdaw::emit {
 namespace {
+
+bool hasUnevenUnion(const Types& types, TypeId id) {
+    const Type& type = types[id];
+    return type.kind == TypeKind::Array
+               ? hasUnevenUnion(types, type.element)
+               : std::ranges::any_of(type.fields, [&](const Field& field) {
+                     return (type.kind == TypeKind::Union && types[field.type].size < type.size) ||
+                            hasUnevenUnion(types, field.type);
+                 });
+}
+
+/// `{ 0 }` initialises the first scalar, and so the first member of each union around it.
+bool startsWithAUnion(const Types& types, TypeId id) {
+    const Type& type = types[id];
+    return type.kind == TypeKind::Union ||
+           (type.kind == TypeKind::Array
+                ? startsWithAUnion(types, type.element)
+                : !type.fields.empty() && startsWithAUnion(types, type.fields[0].type));
+}
 
 class Arranger {
 public:
@@ -55,16 +75,32 @@ private:
         }
     }
 
+    /// Whether an object must be static, or zeroed on the heap. A local cannot have a flexible
+    /// member, and the initialiser of one member of a union may leave the rest of its bytes unset.
+    [[nodiscard]] bool needsZeroedMemory(std::uint32_t index) const {
+        const TypeId type = input_.objects[index].type;
+        if (types_[type].isFlexible || !hasUnevenUnion(types_, type)) {
+            return types_[type].isFlexible;
+        }
+        return startsWithAUnion(types_, type) ||
+               std::ranges::any_of(scene_.cellsOf(index), [&](const Cell& cell) {
+                   return pathTo(types_, type, cell.leaf.offset % types_[type].size, cell.leaf.type,
+                                 true)
+                       .throughUnion;
+               });
+    }
+
     /// Whether a cell must wait for an assignment: it closes a cycle, or mixes a union's members.
-    [[nodiscard]] bool comesLater(const Object& object, const Cell& cell,
-                                  std::string& unionMember) const {
+    [[nodiscard]] bool comesLater(const Cell& cell, std::string& unionMember) const {
+        const Object& object = input_.objects[cell.object];
         const Pointer pointer = cell.pointer();
         const bool isFlexible = types_[object.type].isFlexible;
-        if ((isFlexible && object.onHeap) ||
+        const bool isZeroed = needsZeroedMemory(cell.object);
+        if ((isZeroed && object.onHeap) ||
             (pointer.to == Pointer::To::Object &&
              input_.objects[pointer.index].role == Role::Memory &&
              !scene_.isInline(pointer.index) &&
-             (isFlexible || states_[pointer.index] != State::Declared))) {
+             (isZeroed || states_[pointer.index] != State::Declared))) {
             return true;
         }
         const Path path =
@@ -82,12 +118,11 @@ private:
         }
         states_[index] = State::Started;
         declareTargetsOf(index);
-        const Object& object = input_.objects[index];
         std::vector<Part> parts;
         std::vector<Cell> later;
         std::string unionMember;
         for (const Cell& cell : scene_.cellsOf(index)) {
-            if (comesLater(object, cell, unionMember)) {
+            if (comesLater(cell, unionMember)) {
                 later.push_back(cell);
             } else {
                 const std::string path =
@@ -105,9 +140,13 @@ private:
         const Type& type = types_[object.type];
         const std::string& name = scene_.nameOf(index);
         const bool isArray = scene_.isArray(index);
-        if (type.isFlexible && object.onHeap) {
-            return fmt::format("{} = NEW_ZEROED({});", type.declare("*" + name),
-                               sizeOf(types_, object));
+        const std::string pointerName = type.suffix.empty() ? "*" + name : "(*" + name + ")";
+        if (needsZeroedMemory(index) && object.onHeap) {
+            return fmt::format("{} = NEW_ZEROED({});", type.declare(pointerName),
+                               type.isFlexible
+                                   ? std::to_string(sizeOf(types_, object))
+                                   : (isArray ? fmt::format("{} * ", object.count) : "") +
+                                         "sizeof *" + name);
         }
         std::vector<std::string> items = parts.empty() && isText(types_, object)
                                              ? std::vector<std::string>{"\"\""}
@@ -126,7 +165,6 @@ private:
                 items = initialisers(scene_, parts);
             }
         }
-        const std::string pointerName = type.suffix.empty() ? "*" + name : "(*" + name + ")";
         if (object.onHeap) {
             return wrapped(
                 isArray ? fmt::format("{} = NEW_ARRAY({}, {}, ", type.declare(pointerName),
@@ -139,7 +177,10 @@ private:
             (parts.empty() ? 0 : parts.back().cell.leaf.offset / type.size + 1) +
             (isString ? 1 : 0);
         const std::string head =
-            (type.isFlexible ? "static " : "") +
+            (needsZeroedMemory(index) ? "static "
+             : scene_.alignmentOf(index) != 0
+                 ? fmt::format("_Alignas({}) ", scene_.alignmentOf(index))
+                 : "") +
             type.declare(
                 !isArray
                     ? name

@@ -161,7 +161,8 @@ std::string registerRanges(const Program& program) {
         for (end = first + page; next != addresses.end() && *next <= end + page; ++next) {
             end = (std::uint64_t{*next} + registerReach + page - 1) / page * page;
         }
-        text += fmt::format("REGISTER_RANGE(0x{:08X}, 0x{:08X})\n", first, end);
+        text += fmt::format("REGISTER_RANGE(0x{:08X}, 0x{:08X})\n", first,
+                            std::min(end, std::uint64_t{1} << 32U));
     }
     return text.empty() ? text : "\n" + text;
 }

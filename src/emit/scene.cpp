@@ -101,13 +101,13 @@ void Scene::nameTargetsOf(std::uint32_t holder, std::vector<std::uint32_t>& pend
             return other.pointer().to == Pointer::To::Object &&
                    other.pointer().index == pointer.index;
         });
-        inline_[pointer.index] = uses == 1 && pointer.offset == 0 && !target.onHeap &&
-                                 types[cell.leaf.type].pointsToConst &&
-                                 types[types[cell.leaf.type].element].prefix == "char" &&
-                                 isText(types, target) &&
-                                 textIn(pointer.index).size() + 1 == target.count &&
-                                 std::ranges::count(test.unchanged, pointer.index) != 0 &&
-                                 !isMentionedInChecks(Access::Root::Object, pointer.index);
+        inline_[pointer.index] =
+            uses == 1 && pointer.offset == 0 && alignmentOf(pointer.index) == 0 && !target.onHeap &&
+            types[cell.leaf.type].pointsToConst &&
+            types[types[cell.leaf.type].element].prefix == "char" && isText(types, target) &&
+            textIn(pointer.index).size() + 1 == target.count &&
+            std::ranges::count(test.unchanged, pointer.index) != 0 &&
+            !isMentionedInChecks(Access::Root::Object, pointer.index);
         std::string name =
             lastMember(pathTo(types, object.type, cell.leaf.offset % strideOf(types, object),
                               cell.leaf.type, true)

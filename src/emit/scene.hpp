@@ -17,6 +17,9 @@ public:
     [[nodiscard]] bool isArray(std::uint32_t object) const;
 
     /// Whether a string is written as a literal where it is used, and so has no name.
+    [[nodiscard]] std::uint32_t alignmentOf(std::uint32_t object) const {
+        return object < test.alignments.size() ? test.alignments[object] : 0;
+    }
     [[nodiscard]] bool isInline(std::uint32_t object) const { return inline_[object]; }
 
     [[nodiscard]] const std::string& nameOf(std::uint32_t object) const { return names_[object]; }

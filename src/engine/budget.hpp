@@ -1,16 +1,13 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <limits>
 
+#include "support/clock.hpp"
+
 namespace jackdaw::engine {
 
-/// Seconds on a clock that never goes back.
-inline double now() {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
-        .count();
-}
+using jackdaw::now;
 
 /// When a stage must end: after some work, which is repeatable, or at a time.
 struct Budget {

@@ -155,7 +155,8 @@ std::vector<Campaign::Turn> Campaign::planRound(search::Liberty liberty) const {
     return turns;
 }
 
-search::Task Campaign::taskFor(const Turn& turn, std::size_t index, search::Liberty liberty) const {
+search::Task Campaign::taskFor(const Turn& turn, std::size_t index, search::Liberty liberty,
+                               Budget budget) const {
     const Subject& subject = subjects_[turn.function];
     search::Task task{
         .function = turn.function,
@@ -168,7 +169,8 @@ search::Task Campaign::taskFor(const Turn& turn, std::size_t index, search::Libe
         .wanted = wanted_,
         .attempts = subject.attempts,
         .algorithm = algorithm,
-        .step = step};
+        .step = step,
+        .deadline = budget.deadline};
     Random random(task.seed);
     constexpr int donors = 32;
     for (int i = 0; i < donors && !subject.relatives.empty(); ++i) {
@@ -253,7 +255,7 @@ void Campaign::search(Workers& workers, std::span<const Goal> goals, search::Lib
             break;
         }
         std::vector<search::TaskResult> results = workers.run(turns.size(), [&](std::size_t index) {
-            return budget.isLate() ? search::Task{} : taskFor(turns[index], index, liberty);
+            return budget.isLate() ? search::Task{} : taskFor(turns[index], index, liberty, budget);
         });
         spent = workers.work() - start;
         useful = absorb(turns, results) ? spent : useful;
@@ -268,7 +270,7 @@ void Campaign::seekFaults(Workers& workers, std::span<const std::uint32_t> funct
     wanted_.assign(shown_.size(), 0);
     for (search::TaskResult& result : workers.run(functions.size(), [&](std::size_t index) {
              search::Task task =
-                 taskFor({functions[index], 2 * leastTaskWork}, index, Liberty::Calls);
+                 taskFor({functions[index], 2 * leastTaskWork}, index, Liberty::Calls, budget);
              std::erase_if(task.inputs, [&](const search::Candidate& any) {
                  return libertyOf(program_, any.input) > Liberty::Calls;
              });

@@ -74,8 +74,8 @@ private:
 
     void findWanted(std::span<const Goal> goals);
     [[nodiscard]] std::vector<Turn> planRound(search::Liberty liberty) const;
-    [[nodiscard]] search::Task taskFor(const Turn& turn, std::size_t index,
-                                       search::Liberty liberty) const;
+    [[nodiscard]] search::Task taskFor(const Turn& turn, std::size_t index, search::Liberty liberty,
+                                       Budget budget) const;
     bool absorb(std::span<const Turn> turns, std::vector<search::TaskResult>& results);
     void recount();
 

@@ -76,6 +76,7 @@ fs::path SearchBuilder::compile(const std::string& text, const std::string& name
         "-fno-asynchronous-unwind-tables",
         "-fno-unroll-loops",
         "-ffunction-sections",
+        "-fdata-sections",
         "-ftrivial-auto-var-init=pattern",
         "-fsanitize=undefined",
         "-fno-sanitize=shift-base,function,object-size,returns-nonnull-attribute",

@@ -28,4 +28,7 @@ struct MemoryAccess {
 /// The variable that an lvalue is, or is a member or an element of. Null behind a pointer.
 [[nodiscard]] const clang::VarDecl* variableBehind(const clang::Expr& lvalue);
 
+/// Whether an lvalue is a number in a union that can have a pointer in its place.
+[[nodiscard]] bool mayHoldAnAddress(const clang::Expr& lvalue, const clang::ASTContext& context);
+
 } // namespace jackdaw::frontend

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "model/variable_gaps.hpp"
+
 #include "frontend/library.hpp"
 #include "model/declaration.hpp"
 
@@ -77,6 +79,10 @@ std::string stubCall(std::uint32_t function, const std::vector<std::string>& par
                        : fmt::format("return *(__typeof__({})*){};", resultType, call));
 }
 
+std::string alignedAttribute() {
+    return fmt::format("__attribute__((aligned({}))) ", variableAlignment);
+}
+
 std::string harnessOf(const Program& program) {
     std::string text = "#line 1 \"jackdaw harness\"\n";
     std::string variables;
@@ -84,8 +90,15 @@ std::string harnessOf(const Program& program) {
         const Variable& variable = program.variables[index];
         const bool isComplete = program.types[variable.type].size != 0;
         if (!variable.definition.empty()) {
-            text +=
-                (isComplete ? "__attribute__((aligned(64))) " : "") + variable.definition + "\n";
+            text += (isComplete ? alignedAttribute() : "") + variable.definition + "\n";
+        }
+        if (needsPadding(program, variable)) {
+            // A later subsection follows the variable. The linker drops the section that is not
+            // its.
+            text += fmt::format(R"(__asm__(".pushsection .data.{0}, 1; .zero {1}; .popsection;"
+        ".pushsection .bss.{0}, 1; .zero {1}; .popsection");
+)",
+                                variable.name, variableAlignment);
         }
         variables += variable.isLocal ? "0,\n" : fmt::format("&{},\n", variable.name);
     }

@@ -15,4 +15,7 @@ namespace jackdaw::frontend {
                                    const std::vector<std::string>& parameters,
                                    const std::string& resultType, bool isVariadic);
 
+/// What goes before the definition of each variable.
+[[nodiscard]] std::string alignedAttribute();
+
 } // namespace jackdaw::frontend

@@ -82,7 +82,7 @@ void prepareVariables(ParsedFile& file, const std::vector<const VarDecl*>& varia
         for (const VarDecl* declaration : variable->redecls()) {
             if (declaration->isThisDeclarationADefinition() != VarDecl::DeclarationOnly &&
                 aligned.insert(declaration->getBeginLoc()).second) {
-                file.edits.wrap(declaration->getBeginLoc(), "__attribute__((aligned(64)))", "");
+                file.edits.wrap(declaration->getBeginLoc(), alignedAttribute(), "");
             }
         }
         redirectLibrary(file, variable->getAnyInitializer());

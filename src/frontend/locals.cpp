@@ -38,7 +38,9 @@ void giveBounds(Body& body, const llvm::DenseSet<const VarDecl*>& addressed) {
     }
     bool hasFrame = !addressed.empty();
     forEachEvaluated(body.declaration.getBody(), [&](const Stmt& node) {
-        if (isa<CompoundLiteralExpr>(node)) {
+        // Clang also makes a literal of an argument for a transparent union, without parentheses.
+        if (const auto* literal = dyn_cast<CompoundLiteralExpr>(&node);
+            literal != nullptr && literal->getLParenLoc().isValid()) {
             hasFrame = true;
             edits.wrapLvalue(node.getSourceRange(), "(*({ __auto_type jackdaw_literal = &",
                              "; jackdaw_local(jackdaw_literal, sizeof *jackdaw_literal, 1, 1); "

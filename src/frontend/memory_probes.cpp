@@ -1,36 +1,14 @@
-#include <llvm/ADT/StringExtras.h>
-
 #include "frontend/access.hpp"
 #include "frontend/locals.hpp"
 #include "frontend/probes.hpp"
+#include "frontend/register_names.hpp"
 #include "frontend/source_text.hpp"
 #include "frontend/walk.hpp"
-#include "model/registers.hpp"
 
 namespace jackdaw::frontend {
 namespace {
 
 using namespace clang;
-
-bool pointsToRegisters(QualType pointer) {
-    const QualType pointee = pointer->getPointeeType();
-    const RecordDecl* record = pointee->getAsRecordDecl();
-    return pointee.isVolatileQualified() || (record != nullptr && record->hasVolatileMember());
-}
-
-/// The address of an lvalue that lies at a number, as registers do.
-std::optional<std::uint32_t> fixedAddressOf(const Expr& lvalue, const ASTContext& context) {
-    Expr::EvalResult result;
-    if (!lvalue.isLValue() || !lvalue.EvaluateAsLValue(result, context) ||
-        result.Val.getLValueBase()) {
-        return std::nullopt;
-    }
-    const auto address = static_cast<std::uint64_t>(result.Val.getLValueOffset().getQuantity());
-    const bool fits = context.getTypeSize(context.VoidPtrTy) == 32 || address >> 32U == 0;
-    return fits && static_cast<std::uint32_t>(address) >= lowestRegister
-               ? std::optional(static_cast<std::uint32_t>(address))
-               : std::nullopt;
-}
 
 /// A struct's last member may be longer than it is declared: `char data[1]`.
 std::uint64_t declaredLength(const Expr& base, const ASTContext& context) {
@@ -56,11 +34,7 @@ public:
                 checkIndexes(*access->lvalue);
             } else if (const auto* cast = dyn_cast<CastExpr>(&node);
                        cast != nullptr && cast->getCastKind() == CK_IntegralToPointer) {
-                if (!noteAddresses(*cast->getSubExpr()) && pointsToRegisters(cast->getType()) &&
-                    !isConstant(*cast, context_)) {
-                    noteAddress(standInBase);
-                }
-                namePeripheral(*cast);
+                notePeripheral(body_, *cast);
             } else if (const auto* binary = dyn_cast<BinaryOperator>(&node);
                        binary != nullptr && binary->getOpcode() == BO_Sub &&
                        binary->getRHS()->getType()->isPointerType() &&
@@ -100,55 +74,6 @@ private:
                               "); jackdaw_subtract(" + left + ", jackdaw_end); jackdaw_end; })");
     }
 
-    void noteAddress(std::uint32_t address) {
-        if (std::vector<std::uint32_t>& known = body_.program.fixedAddresses;
-            !llvm::is_contained(known, address)) {
-            known.push_back(address);
-        }
-    }
-
-    /// The constant that is cast to a pointer, or the base in `BASE + offset`. False without one.
-    bool noteAddresses(const Expr& number) {
-        const auto* sum = dyn_cast<BinaryOperator>(number.IgnoreParenCasts());
-        const auto value = integerValue(number, context_);
-        const auto address = static_cast<std::uint32_t>(value.value_or(0));
-        if (address >= lowestRegister && address < highestRegister) {
-            noteAddress(address);
-            return true;
-        }
-        if (value || sum == nullptr || (sum->getOpcode() != BO_Add && sum->getOpcode() != BO_Or)) {
-            return false;
-        }
-        const bool isOnTheLeft = noteAddresses(*sum->getLHS());
-        return noteAddresses(*sum->getRHS()) || isOnTheLeft;
-    }
-
-    /// By the macro that is just this cast: `#define GPIOA ((GPIO_TypeDef *)GPIOA_BASE)`.
-    void namePeripheral(const CastExpr& cast) {
-        Preprocessor& preprocessor = body_.file.preprocessor;
-        const auto address = integerValue(*cast.getSubExpr(), context_);
-        const SourceLocation start = cast.getBeginLoc();
-        if (!address || *address < lowestRegister || *address >= highestRegister ||
-            !cast.getType()->getPointeeType()->isRecordType() || !start.isMacroID()) {
-            return;
-        }
-        const SourceManager& sources = context_.getSourceManager();
-        SourceLocation inBody = start;
-        while (sources.isMacroArgExpansion(inBody)) {
-            inBody = sources.getImmediateSpellingLoc(inBody);
-        }
-        const StringRef name = inBody.isMacroID() ? preprocessor.getImmediateMacroName(inBody) : "";
-        const MacroInfo* macro = preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name));
-        std::vector<Register>& known = body_.program.registers;
-        if (macro != nullptr && macro->isObjectLike() && macro->getNumTokens() > 2 &&
-            macro->tokens()[0].is(tok::l_paren) &&
-            macro->tokens()[1].getLocation() == sources.getSpellingLoc(start) &&
-            llvm::none_of(known, [&](const Register& any) { return any.name == name; })) {
-            known.push_back({static_cast<std::uint32_t>(*address),
-                             body_.symbols.types().idOf(cast.getType()), name.str()});
-        }
-    }
-
     [[nodiscard]] bool needsProbe(const MemoryAccess& access) const {
         if (access.isArrow || isa<ArraySubscriptExpr>(access.root)) {
             return !isa<ArraySubscriptExpr>(access.root) ||
@@ -180,12 +105,8 @@ private:
                         (variable == nullptr || variable->hasGlobalStorage()))) {
             check = fmt::format("{0} = jackdaw_device({0}, {1}, {2}, {3}, {4})", pointer,
                                 access.offset, access.size, mode, site);
-            nameRegister(access, address);
-            if (const std::uint32_t at = address.value_or(0);
-                at >= highestRegister + registerReach) {
-                body_.program.functions[body_.function].skipped = fmt::format(
-                    "it uses the register at 0x{:08X}, and a test cannot map one above 0x{:08X}",
-                    at, highestRegister);
+            if (address) {
+                noteRegister(body_, access, *address);
             }
         } else if (access.size <= 8 && llvm::isPowerOf2_64(access.size)) {
             check = fmt::format("jackdaw_access{}({}, {}, {}, {})", access.size, pointer,
@@ -194,10 +115,15 @@ private:
             check = fmt::format("jackdaw_accessed({}, {}, {}, {}, {})", pointer, access.offset,
                                 access.size, mode, site);
         }
+        if (access.reads && mayHoldAnAddress(*access.lvalue, context_)) {
+            check += fmt::format("; jackdaw_punned((const volatile char*){} + {})", pointer,
+                                 access.offset);
+        }
         const Expr* origin = indexedPointerOf(access);
         const std::string from = fmt::format("jackdaw_p{}", temporaries_++);
-        check +=
-            origin != nullptr ? fmt::format("; jackdaw_leap({}, {}, {})", from, pointer, site) : "";
+        if (origin != nullptr) {
+            check.insert(0, fmt::format("jackdaw_leap({}, {}, {}); ", from, pointer, site));
+        }
         const std::string after = fmt::format("); {}; {}; }}))", check, pointer);
         TokenEdits& edits = body_.file.edits;
         if (access.isArrow) {
@@ -227,42 +153,6 @@ private:
         body_.prologue += "jackdaw_address " + name + " = 0; ";
         body_.file.edits.wrap(pointer.getSourceRange(), "({ __auto_type jackdaw_end = (",
                               "); " + name + " = jackdaw_end; jackdaw_end; })");
-    }
-
-    /// Names the register only by text that means the same outside any function or macro.
-    void nameRegister(const MemoryAccess& access, std::optional<std::uint32_t> address) {
-        std::vector<Register>& registers = body_.program.registers;
-        if (!address || access.isBitField || !access.lvalue->getType()->isIntegerType()) {
-            return;
-        }
-        const TypeId type = body_.symbols.types().idOf(access.lvalue->getType());
-        const auto [name, macro] = sourceTextOf(body_.file, access.lvalue->getSourceRange());
-        const MacroInfo* definition = macro.empty()
-                                          ? nullptr
-                                          : body_.file.preprocessor.getMacroInfo(
-                                                body_.file.preprocessor.getIdentifierInfo(macro));
-        bool isPortable =
-            definition == nullptr || llvm::none_of(definition->params(), [&](auto* parameter) {
-                return llvm::is_contained(identifiersIn(name), parameter->getName());
-            });
-        forEachNode(access.lvalue, [&](const Stmt& node) {
-            const auto* reference = dyn_cast<DeclRefExpr>(&node);
-            isPortable &=
-                reference == nullptr || reference->getDecl()->isDefinedOutsideFunctionOrMethod();
-        });
-        if (isPortable && llvm::none_of(registers, [&](const Register& known) {
-                return known.address == *address &&
-                       body_.program.types[known.type].kind != TypeKind::Pointer &&
-                       body_.program.types[known.type].size == access.size;
-            })) {
-            registers.push_back({*address, type, name});
-        }
-    }
-
-    static llvm::SmallVector<StringRef> identifiersIn(StringRef text) {
-        llvm::SmallVector<StringRef> words;
-        llvm::SplitString(text, words, " ()[]*&.->+,");
-        return words;
     }
 
     /// An index past a declared length is undefined, even where memory follows.

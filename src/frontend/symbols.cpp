@@ -150,8 +150,12 @@ std::uint32_t Symbols::add(const VarDecl& any) {
     const VarDecl& variable = *any.getMostRecentDecl();
     const ASTContext& context = file_.context;
     const bool isDefined = variable.hasDefinition() != VarDecl::DeclarationOnly;
-    const bool isLibrary = !isDefined && context.getSourceManager().isInSystemHeader(
-                                             variable.getCanonicalDecl()->getLocation());
+    // getopt is a stub, so a test must be able to set what it would.
+    const bool isOption =
+        llvm::is_contained<StringRef>({"optarg", "optind", "optopt"}, variable.getName());
+    const bool isLibrary =
+        !isDefined && !isOption &&
+        context.getSourceManager().isInSystemHeader(variable.getCanonicalDecl()->getLocation());
     QualType type = variable.getType();
     if (type->isIncompleteArrayType()) {
         type = context.getConstantArrayType(context.getAsArrayType(type)->getElementType(),

@@ -161,7 +161,10 @@ bool isText(const Types& types, const Object& object) {
 
 void normalise(const Program& program, Input& input) {
     dropOverriddenCells(input.cells);
-    for (const Cell& cell : input.cells) {
+    for (Cell& cell : input.cells) {
+        if (program.types[cell.leaf.type].kind == TypeKind::Bool) {
+            cell.bits = cell.bits != 0 ? 1 : 0;
+        }
         if (Object& object = input.objects[cell.object]; object.role == Role::Writes) {
             object.count = std::max(
                 object.count, countFor(program.types, object, cell.leaf.offset + cell.leaf.size));

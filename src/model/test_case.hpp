@@ -99,6 +99,8 @@ struct TestCase {
     std::vector<Check> checks;
     std::vector<Feature> features;    ///< Sorted.
     std::vector<std::uint32_t> marks; ///< Of the statements that any of its calls runs.
+    std::vector<std::uint32_t>
+        alignments; ///< For each object, where it needs more than its type has.
 };
 
 /// A crash, a hang or undefined behaviour, with an input that shows it.

@@ -178,8 +178,8 @@
 
 /* Puts memory at these addresses. */
 #define REGISTER_RANGE(first, end)                                                                 \
-    __attribute__((constructor)) static void JACKDAW_JOIN(jackdaw_map, __LINE__)(void) {           \
-        jackdaw_map_registers(first, end);                                                         \
+    __attribute__((constructor(101))) static void JACKDAW_JOIN(jackdaw_map, __LINE__)(void) {      \
+        jackdaw_map_registers(first, (unsigned long)(end));                                        \
     }
 
 /* Sends calls of a fixed address, as into ROM, to a stub. */

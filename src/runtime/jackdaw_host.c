@@ -39,14 +39,33 @@ void jackdaw_set_errno(int error) {
     errno = error;
 }
 
+static int map_memory(unsigned long first, unsigned long end, int placement) {
+    if (mmap((void*)first, end - first, PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | placement, -1, 0) == (void*)first)
+        return 1;
+    printf("cannot map the registers at 0x%lX: %s\n", first, strerror(errno));
+    return 0;
+}
+
+#ifdef __i386__
+#include "jackdaw_high.c"
+#else
+#define map_later(first, end) 0
+#define is_emulated(page) 0
+#endif
+
 jackdaw_size jackdaw_readable(jackdaw_address address, jackdaw_size size) {
-    uintptr_t first = (uintptr_t)address;
+    const uintptr_t first = (uintptr_t)address;
+    const int error = errno;
     uintptr_t page = first - first % PAGE;
-    int error = errno;
-    while (page < first + size && syscall(SYS_msync, page, PAGE, MS_ASYNC) == 0)
+    jackdaw_size readable = 0;
+    while (readable < size &&
+           (is_emulated(page) || syscall(SYS_msync, page, PAGE, MS_ASYNC) == 0)) {
         page += PAGE;
+        readable = page - first;
+    }
     errno = error;
-    return page >= first + size && first + size > first ? size : page > first ? page - first : 0;
+    return readable < size ? readable : size;
 }
 
 long __msan_test_shadow(jackdaw_address address, size_t size) __attribute__((weak));
@@ -57,8 +76,8 @@ int jackdaw_is_set(jackdaw_address address, jackdaw_size size) {
 
 char* jackdaw_format(const char* format, __builtin_va_list arguments) {
     static char text[1024];
-    vsnprintf(text, sizeof text, format, arguments);
-    return text;
+    /* A format with conversions of the project's own stands for itself. */
+    return vsnprintf(text, sizeof text, format, arguments) < 0 ? (char*)format : text;
 }
 
 static void stop_spinning(int number) {
@@ -101,12 +120,8 @@ void jackdaw_integrate(const struct jackdaw_step* steps, const char* last) {
 }
 
 void jackdaw_map_registers(unsigned long first, unsigned long end) {
-    if (mmap((void*)first, end - first, PROT_READ | PROT_WRITE,
-             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1,
-             0) == (void*)first)
+    if (map_later(first, end) || map_memory(first, end, MAP_FIXED_NOREPLACE))
         jackdaw_add_range(first, end);
-    else
-        printf("cannot map the registers at 0x%lX: %s\n", first, strerror(errno));
 }
 
 /* `mov $stub, %eax; jmp *%eax` reaches any address. */

@@ -67,8 +67,10 @@ static struct note* note_named(int kind, const char* name) {
 }
 
 static struct note* note_at(struct note* note, int kind, bytes address, jackdaw_size size) {
-    while (note && (note->kind != kind || address + size <= note->address ||
-                    note->address + note->size <= address))
+    /* By differences, since a range may end where memory does. */
+    const __UINTPTR_TYPE__ first = (__UINTPTR_TYPE__)address;
+    while (note && (note->kind != kind || (first - (__UINTPTR_TYPE__)note->address >= note->size &&
+                                           (__UINTPTR_TYPE__)note->address - first >= size)))
         note = note->next;
     return note;
 }

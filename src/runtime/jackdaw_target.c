@@ -40,8 +40,8 @@ int jackdaw_is_set(jackdaw_address address, jackdaw_size size) {
 
 char* jackdaw_format(const char* format, __builtin_va_list arguments) {
     static char text[1024];
-    vsnprintf(text, sizeof text, format, arguments);
-    return text;
+    /* A format with conversions of the project's own stands for itself. */
+    return vsnprintf(text, sizeof text, format, arguments) < 0 ? (char*)format : text;
 }
 
 /* ---- The unit's heap: an array, of which nothing is used twice within a test. */
@@ -269,8 +269,11 @@ void jackdaw_divert(void* function, void* stub) {
     jackdaw_copy((void*)(first + 4 + first % 4), &stub, sizeof stub);
 }
 
+static int lacks_registers;
+
 void jackdaw_map_registers(unsigned long first, unsigned long end) {
-    jackdaw_linux((long)first, (long)(end - first), ALL_ACCESS, FIXED_RAM, MMAP2);
+    lacks_registers |= jackdaw_linux((long)first, (long)(end - first), ALL_ACCESS, FIXED_RAM,
+                                     MMAP2) != (long)first;
     jackdaw_add_range(first, end);
 }
 
@@ -306,8 +309,12 @@ __attribute__((used)) void jackdaw_start(void) {
     unsigned counts[2] = {0, 0};
     for (constructor = __init_array_start; constructor < __init_array_end; ++constructor)
         (*constructor)();
-    for (test = jackdaw_tests; test; test = test->next)
-        ++counts[passes(test)];
+    for (test = jackdaw_tests; test; test = test->next) {
+        if (lacks_registers)
+            report("SKIP ", test, ": QEMU cannot map its unit's registers");
+        else
+            ++counts[passes(test)];
+    }
     report_counts(counts[1], counts[0]);
     jackdaw_linux(counts[0] != 0, 0, 0, 0, EXIT);
 }

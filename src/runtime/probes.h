@@ -25,6 +25,7 @@ __attribute__((noreturn)) void jackdaw_unset(unsigned site);
 void jackdaw_callee(void* function, unsigned site);
 void jackdaw_subtracted(jackdaw_address left, jackdaw_address right);
 void jackdaw_leapt(jackdaw_address from, jackdaw_address to, unsigned site);
+void jackdaw_punned(const volatile char* member);
 int jackdaw_round(unsigned site);
 void jackdaw_variadic_argument(unsigned function);
 unsigned jackdaw_enter_frame(void);
@@ -110,9 +111,10 @@ JACKDAW_INLINE void jackdaw_subtract(jackdaw_address left, jackdaw_address right
     }
 }
 
-/* Locals lie so close that a large index can leap the gap between two. */
+/* A large index can leap the gap between two objects. That between locals is small. */
 JACKDAW_INLINE void jackdaw_leap(jackdaw_address from, jackdaw_address to, unsigned site) {
-    if (JACKDAW_RARELY((unsigned long)from - JACKDAW_STACK < JACKDAW_STACK_SIZE)) {
+    if (JACKDAW_RARELY((unsigned long)from - JACKDAW_STACK < JACKDAW_STACK_SIZE ||
+                       (unsigned long)to - (unsigned long)from + 0x8000 > 0x10000)) {
         jackdaw_leapt(from, to, site);
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -114,6 +115,8 @@ public:
     std::uint32_t fuelLimit = fullFuel; ///< The loop rounds and calls that one run may take.
     std::uint64_t work = 0;             ///< In fuel, overheads included.
     std::uint64_t executions = 0;
+    /// Once set, each run takes more work than any budget has, and `kills` tries no more mutants.
+    std::atomic<bool> isLate = false;
 
     /// The most that a test may take.
     static constexpr std::uint32_t fullFuel = 1U << 21U;

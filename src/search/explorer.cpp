@@ -213,7 +213,7 @@ TaskResult Explorer::result() {
     }
     evaluator.fuelLimit = Evaluator::fullFuel;
     for (const Feature feature : archive.frontier(true)) {
-        if (!archive.isShown(feature)) {
+        if (!archive.isShown(feature) && (!evaluator.isLate || feature < program.edgeCount())) {
             focusOn({feature});
             result.closest.push_back(
                 {feature, evaluator.run(archive.holderOf(feature)->candidate.input).focus});

@@ -41,6 +41,14 @@ bool isReasonableArgument(const Program& program, const Input& input, const Cell
            (!length || length->bits <= input.objects[pointer.index].count);
 }
 
+/// A stub cannot know what a pointer must lead to, and no clock or size comes near 64 bits.
+bool isReasonableResult(const Program& program, const Cell& slot) {
+    constexpr std::int64_t largest = std::int64_t{1} << 48U;
+    const auto number = static_cast<std::int64_t>(slot.bits);
+    return !slot.isPointer && (program.types[slot.leaf.type].kind != TypeKind::Integer ||
+                               (number > -largest && number < largest));
+}
+
 /// Whether the run relies on state that no call built, or on a stub that a real callee might not
 /// be.
 bool readsInventedState(const Program& program, const Input& input, const Trace& trace) {
@@ -54,9 +62,12 @@ bool readsInventedState(const Program& program, const Input& input, const Trace&
         case Role::Global:
             return input.cellAt(slot.object, slot.leaf) != nullptr ||
                    (slot.isPointer && slot.bits == 0);
+        case Role::Writes:
+            return !isReasonableResult(program, slot);
         case Role::Results:
-            return slot.isPointer || (program.functions[object.key].origin != Origin::Stub &&
-                                      !program.functions[object.key].isAlwaysDiverted);
+            return !isReasonableResult(program, slot) ||
+                   (program.functions[object.key].origin != Origin::Stub &&
+                    !program.functions[object.key].isAlwaysDiverted);
         default:
             return false;
         }
@@ -92,7 +103,12 @@ bool passesKnownEnd(const Program& program, const Input& input, const Fault& fau
             return type.kind == TypeKind::Pointer &&
                    (type.pointsToConst || !program.types[type.element].isByte());
         });
-    return isOnlyArgument && program.types[input.objects[fault.object].type].prefix == "char";
+    return isOnlyArgument && std::ranges::any_of(input.cells, [&](const Cell& cell) {
+               return cell.object == input.calls.back().arguments &&
+                      cell.pointer().to == Pointer::To::Object &&
+                      cell.pointer().index == fault.object &&
+                      program.types[program.types[cell.leaf.type].element].prefix == "char";
+           });
 }
 
 } // namespace

@@ -152,6 +152,16 @@ void setBytes(const Types& types, Input& input, std::uint32_t object, const std:
     }
 }
 
+void addRoomBefore(const Types& types, Input& input, std::uint32_t object, std::uint32_t count) {
+    const std::uint32_t room = count * strideOf(types, input.objects[object]);
+    input.objects[object].count += count;
+    for (Cell& cell : input.cells) {
+        cell.leaf.offset += cell.object == object ? room : 0;
+        cell.bits +=
+            cell.pointer().to == Pointer::To::Object && cell.pointer().index == object ? room : 0;
+    }
+}
+
 std::optional<Cell> lengthOf(const Program& program, const Input& input, std::uint32_t object) {
     for (const Call& call : input.calls) {
         const std::vector<Field>& parameters = program.argumentsOf(call.function);

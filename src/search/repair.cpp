@@ -61,7 +61,9 @@ bool Repairer::mend(Draft& draft, const Fault& fault, unsigned repeats) {
         return fillNull(draft, fault);
     case FaultKind::OutOfBounds:
         return fault.object != none &&
-               (retype(draft.reshape(), fault) || grow(draft.reshape(), fault, repeats));
+               (retype(draft.reshape(), fault) ||
+                (repeats > 1 && random_.oneIn(2) && endScan(draft, fault)) ||
+                grow(draft.reshape(), fault, repeats));
     case FaultKind::InvalidFree:
         if (fault.object != none) {
             draft.reshape().objects[fault.object].onHeap = true;
@@ -147,6 +149,27 @@ bool Repairer::retype(Input& input, const Fault& fault) {
     return true;
 }
 
+/// A buffer that is overrun however long it grows is being scanned for a value: puts that in.
+bool Repairer::endScan(Draft& draft, const Fault& fault) {
+    retrace(draft);
+    constexpr std::size_t recent = 3;
+    const std::vector<Comparison>& all = trace_.comparisons;
+    if (all.size() < recent) {
+        return false;
+    }
+    const Comparison& comparison = all[all.size() - 1 - random_.below(recent)];
+    if (comparison.reads == 0 || comparison.left == comparison.right) {
+        return false;
+    }
+    const Cell& slot = trace_.slots[trace_.reads[comparison.reads - 1]];
+    if (slot.object != fault.object || slot.isPointer ||
+        (slot.bits != comparison.left && slot.bits != comparison.right)) {
+        return false;
+    }
+    draft.set(slot, slot.bits ^ comparison.left ^ comparison.right);
+    return true;
+}
+
 bool Repairer::grow(Input& input, const Fault& fault, unsigned repeats) {
     const Types& types = program_.types;
     Object& object = input.objects[fault.object];
@@ -162,14 +185,7 @@ bool Repairer::grow(Input& input, const Fault& fault, unsigned repeats) {
         if (stride > room || types[object.type].isRecord() || length || repeats > 2) {
             return false;
         }
-        object.count += room / stride;
-        for (Cell& cell : input.cells) {
-            cell.leaf.offset += cell.object == fault.object ? room / stride * stride : 0;
-            cell.bits +=
-                cell.pointer().to == Pointer::To::Object && cell.pointer().index == fault.object
-                    ? room / stride * stride
-                    : 0;
-        }
+        addRoomBefore(types, input, fault.object, room / stride);
         return true;
     }
     std::uint32_t count = countFor(types, object, fault.end) + (isText(types, object) ? 1 : 0);

@@ -12,7 +12,7 @@ namespace jackdaw::search {
 bool stubCalleeOf(const Program& program, const Condition& condition, Draft& draft);
 
 /// Mends inputs that make the unit fault: it allocates what a null pointer should reach, grows
-/// buffers, lets stubs fill their out-parameters, and ends polling loops.
+/// buffers, lets stubs fill their out-parameters, and ends scans and polling loops.
 class Repairer {
 public:
     Repairer(Evaluator& evaluator, Random& random, Liberty liberty)
@@ -28,6 +28,7 @@ private:
     bool mend(Draft& draft, const Fault& fault, unsigned repeats);
     bool fillNull(Draft& draft, const Fault& fault);
     bool grow(Input& input, const Fault& fault, unsigned repeats);
+    bool endScan(Draft& draft, const Fault& fault);
     bool retype(Input& input, const Fault& fault);
     bool placePeripheral(Draft& draft);
     bool endPolling(Draft& draft);

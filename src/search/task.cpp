@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "search/alignment.hpp"
 #include "search/explorer.hpp"
 #include "search/merge.hpp"
 #include "search/overruns.hpp"
@@ -135,6 +136,12 @@ TaskResult resultOf(const Task& task, Evaluator& evaluator) {
         } else {
             result.tests.push_back(
                 evaluator.observe(candidate.input, mutantsIn(program, candidate.features)));
+        }
+    }
+    evaluator.fuelLimit = Evaluator::fullFuel;
+    for (TestCase& test : result.tests) {
+        if (passes(test.ending)) {
+            test.alignments = neededAlignments(test.input, evaluator);
         }
     }
     for (const Finding& finding : task.findings) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include <cstdint>
 #include <vector>
 
@@ -53,6 +55,8 @@ struct Task {
     std::vector<CallSite> callSites;
     std::uint32_t step = 0; ///< Of integration, for the inputs that a search makes up.
     Scenario scenario;      ///< Binds Search and Finish. `inputs` have its calls.
+    /// On the steady clock. Work only estimates time, so a timed task also ends here.
+    double deadline = std::numeric_limits<double>::infinity();
 };
 
 /// When a search first showed a wanted feature.

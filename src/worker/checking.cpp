@@ -57,6 +57,7 @@ void Machine::access(Address base, Region bytes, unsigned mode, bool isScalar, s
         // The C library's own tables may be read. A wild read ends in a signal.
         const bool isErrno = bytes.begin == addressOf(&errno);
         if (bytes.begin < nullPage || base < nullPage || bytes.size > nullPage ||
+            controlArea.holds(bytes.begin) || shadowArea.holds(bytes.begin) ||
             ((mode & JACKDAW_WRITE) != 0 && !isErrno)) {
             failAccess(base, bytes.begin, bytes.end(), site);
         }

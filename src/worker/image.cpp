@@ -7,6 +7,7 @@
 #include <span>
 #include <stdexcept>
 
+#include "model/variable_gaps.hpp"
 #include "worker/protocol.hpp"
 
 namespace jackdaw::worker {
@@ -32,9 +33,14 @@ Image::Image(const Program& program, const std::string& library)
     std::ranges::sort(byAddress_, {}, [&](std::uint32_t index) { return variables_[index].begin; });
     for (const std::uint32_t index : byAddress_) {
         const Region region = variables_[index];
-        const bool hasGap = region.size != 0 && region.begin % 64 == 0 &&
-                            !program.types[program.variables[index].type].isFlexible;
-        shadeAs({region.end(), hasGap ? -region.end() & 63U : 0}, 0);
+        const Variable& variable = program.variables[index];
+        if (region.size != 0 && region.begin % variableAlignment == 0 &&
+            !program.types[variable.type].isFlexible) {
+            shadeAs({region.end(), needsPadding(program, variable)
+                                       ? variableAlignment
+                                       : -region.end() % variableAlignment},
+                    0);
+        }
     }
     for (const std::uint32_t index : byAddress_) {
         shadeAs(variables_[index],

@@ -83,11 +83,14 @@ int compareTexts(Address left, Address right, Address limit, bool ignoreCase) {
 }
 
 int printInto(Address to, Address size, const char* format, va_list arguments) {
-    const std::string_view text = formatted(format, arguments);
-    if (size != 0) {
-        putText(to, text.substr(0, size - 1));
+    const auto text = formatted(format, arguments);
+    if (!text) {
+        machine->leave(Ending::Abandoned);
     }
-    return static_cast<int>(text.size());
+    if (size != 0) {
+        putText(to, text->substr(0, size - 1));
+    }
+    return static_cast<int>(text->size());
 }
 
 constexpr Address unlimited = ~Address{0};

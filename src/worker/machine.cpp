@@ -73,6 +73,9 @@ const search::Run& Machine::run(const Input& input) {
     ++executions;
     work += 12 + run_.fuel + input.cells.size() + 2 * input.objects.size() +
             (hits.size() + image.data().size / 2) / 128;
+    if (isLate) [[unlikely]] {
+        work += std::uint64_t{1} << 40U;
+    }
     return run_;
 }
 
@@ -334,8 +337,9 @@ void Machine::reject() {
 void Machine::leave(Ending ending) {
     errnoAfter = errno;
     isRunning = false;
-    run_.ending =
-        passes(ending) && (!isLastCall_ || outside.hasTooManyEvents()) ? Ending::Abandoned : ending;
+    run_.ending = passes(ending) && (!isLastCall_ || outside.unheardEvents() != 0)
+                      ? Ending::Abandoned
+                      : ending;
     siglongjmp(escape_, 1);
 }
 

@@ -7,11 +7,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
 
 #include "search/task.hpp"
+#include "support/clock.hpp"
 #include "support/wire.hpp"
 #include "worker/machine.hpp"
 #include "worker/protocol.hpp"
@@ -24,6 +26,21 @@ struct Mailbox {
     std::uint32_t size;
     std::array<char, 128U << 20U> bytes;
 };
+
+void setAlarm(double deadline) {
+    if (std::isinf(deadline)) {
+        return;
+    }
+    struct sigaction action{};
+    action.sa_handler = [](int /*number*/) { machine->isLate = true; };
+    action.sa_flags = SA_ONSTACK;
+    sigaction(SIGALRM, &action, nullptr);
+    const auto micros = static_cast<std::int64_t>(std::max(1.0, 1e6 * (deadline - now())));
+    const itimerval alarm{
+        {},
+        {static_cast<time_t>(micros / 1'000'000), static_cast<suseconds_t>(micros % 1'000'000)}};
+    setitimer(ITIMER_REAL, &alarm, nullptr);
+}
 
 void enterSandbox(std::string& filter) {
     // Fuel bounds every probed loop. This ends one in the C library, or in assembly.
@@ -40,17 +57,17 @@ void enterSandbox(std::string& filter) {
 }
 
 /// A fresh fork for each task, so that no result depends on the tasks before it.
-std::string_view performApart(const std::string& task, Setup& setup, Machine& machine,
-                              Mailbox& mailbox) {
+std::string_view performApart(const std::string& message, Setup& setup, Mailbox& mailbox) {
     int status = 0;
     // Only something outside sends SIGKILL, so that says nothing of the task.
     for (int tries = 0; tries == 0 || (tries == 1 && WTERMSIG(status) == SIGKILL); ++tries) {
         mailbox.size = 0;
         const pid_t child = fork();
         if (child == 0) {
+            const auto task = wire::decode<search::Task>(message);
+            setAlarm(task.deadline);
             enterSandbox(setup.filter);
-            const std::string result =
-                wire::encode(search::perform(wire::decode<search::Task>(task), machine));
+            const std::string result = wire::encode(search::perform(task, *machine));
             if (result.size() <= mailbox.bytes.size()) {
                 mailbox.size = result.copy(mailbox.bytes.data(), result.size());
             }
@@ -66,13 +83,12 @@ int serve() {
     setrlimit(RLIMIT_CORE, &noCore);
     auto setup = wire::decode<Setup>(receiveMessage(channel).value_or(""));
     mapMemory();
-    Machine machine(setup.program, setup.library);
+    Machine theMachine(setup.program, setup.library);
     void* shared = mmap(nullptr, sizeof(Mailbox), PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     const std::string crashed = wire::encode(search::TaskResult{.crashed = true});
     while (const auto task = receiveMessage(channel)) {
-        const std::string_view result =
-            performApart(*task, setup, machine, *static_cast<Mailbox*>(shared));
+        const std::string_view result = performApart(*task, setup, *static_cast<Mailbox*>(shared));
         sendMessage(channel, result.empty() ? crashed : result);
     }
     return 0;

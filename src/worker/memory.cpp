@@ -18,10 +18,9 @@ Address validExtent(Address address, Address limit) {
 }
 
 void mapMemory() {
-    constexpr Region control{JACKDAW_CONTROL, 0x500000};
-    constexpr Region shadow{allMemory.end(), JACKDAW_SPAN};
+
     for (const Region region :
-         {control, objectArea, resultArea, deviceArea, heapArea, stackArea, shadow}) {
+         {controlArea, objectArea, resultArea, deviceArea, heapArea, stackArea, shadowArea}) {
         if (mmap(at(region.begin), region.size, PROT_READ | PROT_WRITE,
                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1,
                  0) == MAP_FAILED) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/registers.hpp"
+
 namespace jackdaw::worker {
 
 void Naming::add(Region region, Access pointer, TypeId element) {
@@ -53,9 +55,7 @@ Value Naming::pointerValue(Address address, const Leaf& leaf) const {
         return *named;
     }
     if (!allMemory.holds(address)) {
-        const auto& fixed = machine_.program.fixedAddresses;
-        const bool isFixed = std::ranges::any_of(
-            fixed, [&](Address base) { return address - base < registerReach; });
+        const bool isFixed = isFixedAddress(machine_.program, address);
         return {.form = isFixed ? Value::Form::Number : Value::Form::Any,
                 .leaf = leaf,
                 .bits = isFixed ? address : 0};

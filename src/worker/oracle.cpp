@@ -439,7 +439,7 @@ std::vector<Fact> Oracle::facts() {
                       : machine_.allocations != 0 ? Fact::Weight::Rewritten
                                                   : Fact::Weight::Untouched});
     facts_.insert(facts_.end(), events.begin(), events.end());
-    facts_.push_back({{Check::Kind::EventsLeft, events_},
+    facts_.push_back({{Check::Kind::EventsLeft, events_ + machine_.outside.unheardEvents()},
                       events_ != 0 ? Fact::Weight::Changed : Fact::Weight::Untouched});
     machine_.work += 300 + 40 * facts_.size() + machine_.image.data().size / 16;
     return std::move(facts_);

@@ -19,12 +19,6 @@ namespace {
 
 constexpr Address pageSize = 4096;
 
-bool isNearAFixedAddress(const Program& program, Address address) {
-    return std::ranges::any_of(program.fixedAddresses, [&](Address fixed) {
-        return Region{fixed, registerReach}.holds(address);
-    });
-}
-
 } // namespace
 
 Outside::Outside(Machine& owner) : machine_(owner), stubs_(owner.program.functions.size()) {}
@@ -107,7 +101,7 @@ bool Outside::addEvent() {
         return false;
     }
     ++events_;
-    return machine_.observer != nullptr && !hasTooManyEvents();
+    return machine_.observer != nullptr && unheardEvents() == 0;
 }
 
 void Outside::cross(std::uint32_t function, std::uint32_t crossing, const Address* arguments,
@@ -146,10 +140,13 @@ Address Outside::callStub(std::uint32_t function, const Address* arguments, va_l
     const bool isHeard = addEvent();
     const Signature& signature = machine_.program.functions[function].signature;
     const int errorBefore = errno;
-    const std::string_view text =
-        signature.takesFormat
-            ? formatted(*at<const char*>(arguments[signature.parameters - 1]), *rest)
-            : "";
+    std::string_view text;
+    if (signature.takesFormat) {
+        // A format with conversions of the project's own stands for itself.
+        const char* format = *at<const char*>(arguments[signature.parameters - 1]);
+        const auto printed = formatted(format, *rest);
+        text = printed ? *printed : format;
+    }
     if (isHeard) {
         machine_.observer->called(function, arguments, text);
     }
@@ -200,8 +197,8 @@ Address Outside::translate(Address address) {
 Address Outside::accessDevice(Address base, Region bytes, unsigned mode, std::uint32_t site) {
     const Program& program = machine_.program;
     const bool isFixed = !allMemory.holds(bytes.begin) && bytes.size <= pageSize &&
-                         isNearAFixedAddress(program, bytes.begin);
-    if (!isFixed && bytes.begin >= highestRegister && bytes.begin <= none) {
+                         isFixedAddress(program, bytes.begin);
+    if (!isFixed && bytes.begin >= librariesBegin && bytes.begin <= none) {
         machine_.leave(Ending::Abandoned); // The target may well have a register there.
     }
     if (!isFixed) {

@@ -52,8 +52,10 @@ public:
     [[nodiscard]] bool hadEventsBeforeTarget() const { return hadEvents_; }
     [[nodiscard]] bool usedRegisters() const { return usedRegisters_; }
 
-    /// Such a run makes no test. It still goes on, so that an endless poll shows as a hang.
-    [[nodiscard]] bool hasTooManyEvents() const { return events_ > mostEvents; }
+    /// Those that a test can only count. The run goes on, so that an endless poll shows as a hang.
+    [[nodiscard]] std::uint32_t unheardEvents() const {
+        return events_ - std::min(events_, mostEvents);
+    }
 
 private:
     /// The test support records this many calls and writes.

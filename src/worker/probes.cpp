@@ -10,6 +10,22 @@
 using namespace jackdaw;
 using namespace jackdaw::worker;
 
+namespace {
+
+bool lieApart(Address left, Address right) {
+    return (left < objectArea.begin) != (right < objectArea.begin) ||
+           !machine->areOrdered(left, right);
+}
+
+/// Of an object, of its end, or of a function.
+bool isAnAddress(Address number) {
+    return allMemory.holds(number - 1) && allMemory.holds(number) &&
+           (shadowOf(number) != 0 || shadowOf(number - 1) != 0 ||
+            machine->image.functionAt(number) != none);
+}
+
+} // namespace
+
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 
@@ -49,16 +65,28 @@ void jackdaw_callee(Address function, unsigned site) {
 
 void jackdaw_subtracted(Address left, Address right) {
     // The distance between two objects differs from build to build.
-    if (right != 0 && (left == 0 || (left < objectArea.begin) != (right < objectArea.begin) ||
-                       !machine->areOrdered(left, right))) {
+    if (right != 0 && (left == 0 || lieApart(left, right))) {
         machine->leave(Ending::Abandoned);
     }
 }
 
 void jackdaw_leapt(Address from, Address to, unsigned site) {
     const auto [low, high] = std::minmax(from, to);
-    if (!stackArea.holds(to) || std::memchr(&shadowOf(low), 0, high - low) != nullptr) {
-        machine->fail(FaultKind::OutOfBounds, site);
+    if (stackArea.holds(from)
+            ? !stackArea.holds(to) || std::memchr(&shadowOf(low), 0, high - low) != nullptr
+            : allMemory.holds(from) && (!allMemory.holds(to) || lieApart(low, high - 1))) {
+        Fault fault = machine->faultAt(FaultKind::OutOfBounds, site);
+        fault.object = machine->objectAt(from);
+        fault.end = to < from ? -1 : static_cast<std::int32_t>(objectStride);
+        machine->fail(fault);
+    }
+}
+
+void jackdaw_punned(Address member) {
+    // An address differs from run to run, and so does any number that is a part of it.
+    const Address word = member - member % sizeof(Address);
+    if (allMemory.holds(word) && isAnAddress(*at<Address>(word))) {
+        machine->leave(Ending::Abandoned);
     }
 }
 

@@ -71,7 +71,7 @@ std::string_view checkedText(Address text, Address limit) {
     return {at<char>(text), length};
 }
 
-std::string_view formatted(const char* format, va_list arguments) {
+std::optional<std::string_view> formatted(const char* format, va_list arguments) {
     const std::string_view text = checkedText(addressOf(format));
     // A format from the input would take arguments that nobody passed.
     if (objectArea.holds(addressOf(format)) && text.find('%') != std::string_view::npos) {
@@ -86,11 +86,14 @@ std::string_view formatted(const char* format, va_list arguments) {
     va_end(copy);
     static std::array<char, maxObjectSize> buffer;
     const int length = std::vsnprintf(buffer.data(), buffer.size(), format, arguments);
-    if (length < 0 || static_cast<std::size_t>(length) >= buffer.size()) {
+    if (length < 0) {
+        return std::nullopt;
+    }
+    if (static_cast<std::size_t>(length) >= buffer.size()) {
         machine->leave(Ending::Abandoned);
     }
     machine->work += 30 + length;
-    return {buffer.data(), static_cast<std::size_t>(length)};
+    return std::string_view(buffer.data(), static_cast<std::size_t>(length));
 }
 
 } // namespace jackdaw::worker

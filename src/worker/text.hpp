@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdarg>
+#include <optional>
 #include <string_view>
 
 #include "worker/memory.hpp"
@@ -11,6 +12,7 @@ namespace jackdaw::worker {
 std::string_view checkedText(Address text, Address limit = ~Address{0});
 
 /// What printf would print, after checking the strings that it reads. Holds until the next call.
-std::string_view formatted(const char* format, va_list arguments);
+/// Empty where printf fails.
+std::optional<std::string_view> formatted(const char* format, va_list arguments);
 
 } // namespace jackdaw::worker

@@ -15,14 +15,18 @@ struct CheckedPlace {
     std::uint32_t line;
 };
 
-[[noreturn]] void failAt(FaultKind kind, const CheckedPlace& place) {
+/// `operand` is the check's first.
+[[noreturn]] void failAt(FaultKind kind, const CheckedPlace& place, Address operand) {
+    // Arithmetic that wraps a pointer around counts against the object that it started in.
+    const std::uint32_t object = kind == FaultKind::OutOfBounds ? machine->objectAt(operand) : none;
     const std::vector<Function>& functions = machine->program.functions;
     machine->work += functions.size() / 4;
     for (std::uint32_t index = 0; index < functions.size(); ++index) {
         const Function& function = functions[index];
         if (function.line <= place.line && place.line <= function.lastLine &&
             function.origin <= Origin::Included && function.file == place.file) {
-            machine->fail({kind, index, place.line});
+            machine->fail(
+                {.kind = kind, .function = index, .line = place.line, .object = object, .end = -1});
         }
     }
     machine->fail(kind, none);
@@ -60,10 +64,9 @@ void catchSignals() {
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
 #define JACKDAW_HANDLER(name, kind)                                                                \
-    extern "C" void __ubsan_handle_##name(const CheckedPlace* place,                               \
-                                          [[maybe_unused]] Address left,                           \
+    extern "C" void __ubsan_handle_##name(const CheckedPlace* place, Address left,                 \
                                           [[maybe_unused]] Address right) {                        \
-        failAt(kind, *place);                                                                      \
+        failAt(kind, *place, left);                                                                \
     }
 
 JACKDAW_HANDLER(add_overflow_abort, FaultKind::SignedOverflow)

@@ -279,7 +279,8 @@ std::vector<std::uint32_t>
 Machine::kills(const Input& input, std::span<const std::uint32_t> mutants, search::Proof proof) {
     std::vector<std::uint32_t> killed(mutants.begin(), mutants.end());
     Baseline baseline(input);
-    std::erase_if(killed, [&](std::uint32_t mutant) { return !baseline.kills(mutant, proof); });
+    std::erase_if(killed,
+                  [&](std::uint32_t mutant) { return isLate || !baseline.kills(mutant, proof); });
     return killed;
 }
 

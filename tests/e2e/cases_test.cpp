@@ -40,7 +40,7 @@ INSTANTIATE_TEST_SUITE_P(Gen, Case,
                                          "constructs/linked_list", "constructs/main_loop",
                                          "constructs/matrices", "constructs/old_style",
                                          "constructs/state_machine", "constructs/stubs",
-                                         "constructs/unions"),
+                                         "constructs/system_calls", "constructs/unions"),
                          [](const auto& test) { return fs::path(test.param).filename().string(); });
 
 } // namespace jackdaw

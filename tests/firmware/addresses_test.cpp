@@ -47,15 +47,46 @@ int take(void)
     EXPECT_THAT(suite.read("jackdaw-tests/test_unit.c"), HasSubstr("(2, events)"));
 }
 
+TEST(RegisterAddresses, ThoseOverTheStackAndInTheLastPagesWork) {
+    Suite suite;
+    suite.write("unit.c", R"(struct port { volatile unsigned status, set; };
+#define PIOA ((struct port *)0xFFFFF430)
+#define UDP_ISR (*(volatile unsigned *)0xFFFB001C)
+#define LAST (*(volatile unsigned char *)0xFFFFFFFC)
+void *fail(void) { return (void *)-1; }
+int poll(struct port *copy)
+{
+    if (!(UDP_ISR & 4) || PIOA->status != 9)
+        return 0;
+    PIOA->set = 1;
+    LAST |= 2;
+    *copy = *PIOA;
+    return 1;
+}
+)");
+    const Json unit = suite.generate(
+        {"unit.c", "--goals", "branch", "--", "--target=arm-none-eabi", "-mcpu=arm7tdmi"});
+    EXPECT_EQ(unit["goals"]["branch"]["covered"], 4);
+    EXPECT_THAT(suite.read("jackdaw-tests/test_unit.c"), HasSubstr("CHECK_WROTE(PIOA->set, 1)"));
+    // Without a random offset the stack lies right over UDP_ISR.
+    EXPECT_EQ(
+        suite
+            .run({"setarch", "-R", "make", "-s", "-C", "jackdaw-tests", "test", "EXTRA_CFLAGS=-O2"})
+            .status,
+        0);
+    suite.edit("unit.c", "LAST |= 2", "LAST |= 4");
+    EXPECT_NE(suite.makeTest().status, 0);
+}
+
 TEST(RegisterAddresses, OneThatCannotBeMappedIsNamedAndIsNoFinding) {
     Suite suite;
-    const Json unit = suite.generateFrom(R"(#define PIOA_SODR (*(volatile unsigned *)0xFFFFF430ul)
+    const Json unit = suite.generateFrom(R"(#define PIOA_SODR (*(volatile unsigned *)0xF7FFF430ul)
 void led_on(void) { PIOA_SODR = 1; }
 int alarm_at(int level) { if (level > 9) { led_on(); return 1; } return 0; }
 )");
     EXPECT_TRUE(unit["findings"].empty());
     EXPECT_EQ(unit["goals"]["branch"]["covered"], 2);
-    EXPECT_THAT(unit["uncovered"].dump(), HasSubstr("it uses the register at 0xFFFFF430"));
+    EXPECT_THAT(unit["uncovered"].dump(), HasSubstr("it uses the register at 0xF7FFF430"));
 }
 
 } // namespace

@@ -87,7 +87,10 @@ private:
             chosen.push_back(pool_[index]);
         }
         std::vector<search::TaskResult> results = inBatches(chosen, [&] {
-            return budget.isLate() ? Task{} : Task{.kind = TaskKind::Measure, .wanted = killable_};
+            return budget.isLate() ? Task{}
+                                   : Task{.kind = TaskKind::Measure,
+                                          .wanted = killable_,
+                                          .deadline = budget.deadline};
         });
         for (std::size_t batch = 0; batch < results.size(); ++batch) {
             for (std::size_t i = 0; i < results[batch].inputs.size(); ++i) {
@@ -125,6 +128,7 @@ private:
         for (search::TaskResult& result : workers_.run(tasks.size(), [&](std::size_t index) {
                  Task task = tasks[index];
                  task.work = work * task.inputs.size();
+                 task.deadline = budget.deadline;
                  task.donors = campaign_.inputsOf(task.function);
                  std::erase_if(task.donors, [&](const Input& donor) {
                      return donor.step != task.inputs[0].input.step ||
@@ -143,7 +147,8 @@ private:
             std::min(mostForATest, 4 * workIn(budget) / std::max<std::size_t>(chosen.size(), 1));
         const std::vector<search::TaskResult> results = inBatches(chosen, [&] {
             return Task{.kind = budget.isLate() ? TaskKind::Observe : TaskKind::Finish,
-                        .work = work};
+                        .work = work,
+                        .deadline = budget.deadline};
         });
         std::vector<TestCase> tests;
         std::vector<Input> origins;
