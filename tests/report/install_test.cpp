@@ -48,7 +48,7 @@ jackdaw_add_tests(door OPTIONS --goals branch)
         {"groff", "-man", "-Tascii", "-P-cbou", "-ww", prefix / "share/man/man1/jackdaw.1"});
     EXPECT_EQ(manual.errors, "");
     EXPECT_THAT(manual.output, HasSubstr("jackdaw usage analyze"));
-    EXPECT_THAT(manual.output, HasSubstr("--link all|auto|none"));
+    EXPECT_THAT(manual.output, HasSubstr("--link auto|all|none"));
 
     const auto completed = [&](const std::string& words) {
         return outputOf(workspace, {"bash", "-c",
