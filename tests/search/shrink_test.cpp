@@ -1,5 +1,7 @@
 #include "search/shrink.hpp"
 
+#include <algorithm>
+
 #include <gtest/gtest.h>
 
 #include "support/random.hpp"

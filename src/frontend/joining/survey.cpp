@@ -1,6 +1,9 @@
 #include "frontend/joining/survey.hpp"
 
+#include <algorithm>
+
 #include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
 #include <clang/Lex/HeaderSearch.h>
 
 #include "frontend/walk.hpp"

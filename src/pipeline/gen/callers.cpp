@@ -30,9 +30,13 @@ std::vector<SourceFile> callingFiles(const std::vector<UnitRun>& runs,
                                      const std::vector<SourceFile>& sources) {
     std::multimap<std::string_view, const UnitRun*> owners;
     for (const UnitRun& run : runs) {
-        for (std::uint32_t i = 0; run.unit && i < run.unit->program.functions.size(); ++i) {
-            if (takesBuffersFromOutside(run.unit->program, i)) {
-                owners.emplace(run.unit->program.functions[i].name, &run);
+        if (!run.unit) {
+            continue;
+        }
+        const Program& program = run.unit->program;
+        for (std::uint32_t i = 0; i < program.functions.size(); ++i) {
+            if (takesBuffersFromOutside(program, i)) {
+                owners.emplace(program.functions[i].name, &run);
             }
         }
     }
@@ -112,10 +116,13 @@ void findCallSites(std::vector<UnitRun>& runs, const std::vector<SourceFile>& so
     const double share = (engine::now() - started) / static_cast<double>(runs.size());
     for (UnitRun& run : runs) {
         run.seconds += share;
-        for (const std::uint32_t target :
-             run.unit ? run.unit->targets : std::vector<std::uint32_t>{}) {
-            if (run.unit && takesBuffersFromOutside(run.unit->program, target)) {
-                addSitesOf(*run.unit, target, known);
+        if (!run.unit) {
+            continue;
+        }
+        Unit& unit = *run.unit;
+        for (const std::uint32_t target : unit.targets) {
+            if (takesBuffersFromOutside(unit.program, target)) {
+                addSitesOf(unit, target, known);
             }
         }
     }

@@ -82,8 +82,9 @@ void requireSomethingToTest(const Options& options, const std::vector<UnitRun>& 
     for (const UnitRun& run : runs) {
         if (run.unit) {
             hasGoals = hasGoals || !run.unit->goals.empty() || !run.kept.tests.empty();
-            for (const Goal& goal : functionGoals(run.unit->program)) {
-                known.push_back(run.unit->program.functions[goal.function].name);
+            const Program& program = run.unit->program;
+            for (const Goal& goal : functionGoals(program)) {
+                known.push_back(program.functions[goal.function].name);
             }
         }
     }
