@@ -321,6 +321,8 @@ private:
             searchFor(lost, Liberty::Divert,
                       budgetUntil(deadline() - 1.3 * lastReplay, 1e5).share(0.3), 0.1);
         }
+        // Shrinking changes the tests that the bound was proven for.
+        result_.fewestTests = std::min<std::size_t>(result_.fewestTests, result_.tests.size());
         if (program_.hasSteps()) {
             describeSteps(program_, result_.tests, names_);
             return;
