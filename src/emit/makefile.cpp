@@ -1,12 +1,14 @@
 #include "emit/makefile.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
 #include "emit/host_copy.hpp"
 #include "emit/target_rules.hpp"
 #include "support/c_text.hpp"
+#include "support/error.hpp"
 
 namespace jackdaw::emit {
 namespace {
@@ -122,6 +124,10 @@ std::string makeWord(const std::string& word) {
 
 } // namespace
 
+std::string supportFolder(std::size_t index) {
+    return fmt::format("support{}", index);
+}
+
 std::string linkedName(const SuiteUnit& unit, std::size_t index) {
     const std::string stem = safeStem(unit.linked[index].path);
     const auto same =
@@ -177,10 +183,11 @@ std::string copyPrerequisite(const std::filesystem::path& out, const SuiteSource
 std::string makefileOf(const std::filesystem::path& out, std::span<const SuiteUnit> units) {
     std::string text(head);
     std::map<std::string, std::string> supportFolders;
+    std::set<std::string> linkedNames;
     for (const SuiteUnit& unit : units) {
         const std::string abi = makeWords(out, unit.source.build.abiFlags);
         const auto [folder, isNew] =
-            supportFolders.try_emplace(abi, fmt::format("support{}", supportFolders.size()));
+            supportFolders.try_emplace(abi, supportFolder(supportFolders.size()));
         text += isNew ? fmt::format(supportRule, fmt::arg("folder", folder->second),
                                     fmt::arg("abi", abi))
                       : "";
@@ -190,6 +197,12 @@ std::string makefileOf(const std::filesystem::path& out, std::span<const SuiteUn
         std::string linkedRules;
         for (std::size_t i = 0; i < unit.linked.size(); ++i) {
             const std::string name = linkedName(unit, i);
+            if (!linkedNames.insert(name).second) {
+                throw InputError(
+                    {displayName(unit.source.path)},
+                    fmt::format("its tests and another file's would both need {}.c", name),
+                    "give one of the two files another folder with -o");
+            }
             objects += " $(BUILD)/" + name + ".o";
             linkedRules += fmt::format("$(BUILD)/{0}.o: {0}.c $(BUILD)/settings{2}\n\t$(call "
                                        "COMPILE,$(FLAGS_{0}))\nFLAGS_{0} = {1}\n",

@@ -7,6 +7,9 @@ namespace jackdaw::emit {
 [[nodiscard]] std::string makefileOf(const std::filesystem::path& out,
                                      std::span<const SuiteUnit> units);
 
+/// Where a build keeps the test support. Units with other ABI flags than the first take the next.
+[[nodiscard]] std::string supportFolder(std::size_t index);
+
 /// The name, without `.c`, of the file that compiles one of a unit's linked sources.
 [[nodiscard]] std::string linkedName(const SuiteUnit& unit, std::size_t index);
 

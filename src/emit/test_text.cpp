@@ -143,14 +143,8 @@ private:
     }
 
     void addRegisterBlocks() {
-        for (std::uint32_t object = 0; object < test_.input.objects.size(); ++object) {
-            if (std::ranges::any_of(test_.checks, [&](const Check& check) {
-                    return check.kind == Check::Kind::Wrote &&
-                           check.access.root == Access::Root::Object &&
-                           check.access.index == object;
-                })) {
-                add(fmt::format("REGISTER_BLOCK({});", scene_.whole(object)));
-            }
+        for (const std::uint32_t object : test_.registerBlocks) {
+            add(fmt::format("REGISTER_BLOCK({});", scene_.whole(object)));
         }
     }
 

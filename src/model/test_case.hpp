@@ -100,6 +100,8 @@ struct TestCase {
     std::vector<Feature> features;    ///< Sorted.
     std::vector<std::uint32_t> marks; ///< Of the statements that any of its calls runs.
     std::vector<std::uint32_t>
+        registerBlocks; ///< Objects whose volatile writes are among its events.
+    std::vector<std::uint32_t>
         alignments; ///< For each object, where it needs more than its type has.
 };
 

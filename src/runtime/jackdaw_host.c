@@ -21,6 +21,10 @@
 #define JACKDAW_TIME_LIMIT 2 /* CPU seconds for one test. */
 #endif
 
+#ifndef JACKDAW_SPIN_TIME
+#define JACKDAW_SPIN_TIME 50000 /* CPU microseconds after which a call is taken to spin. */
+#endif
+
 enum { PAGE = 4096, MOST_BLOCKS = 8192, REFUSED_SIZE = 1 << 26, CHECKS_FAILED = 9 };
 
 #ifndef JACKDAW_UNITY
@@ -87,7 +91,7 @@ static void stop_spinning(int number) {
 
 void jackdaw_time_spin(int is_on) {
     struct itimerval timer = {{0, 0}, {0, 0}};
-    timer.it_value.tv_usec = is_on ? 50000 : 0;
+    timer.it_value.tv_usec = is_on ? JACKDAW_SPIN_TIME : 0;
     sysv_signal(SIGVTALRM, stop_spinning);
     setitimer(ITIMER_VIRTUAL, &timer, NULL);
 }

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "emit/host_copy.hpp"
+#include "emit/makefile.hpp"
 #include "project/cross/host_text.hpp"
 #include "project/cross/target.hpp"
 #include "support/error.hpp"
@@ -14,6 +15,7 @@
 #include "system/parallel.hpp"
 #include "system/process.hpp"
 #include "verify/run_log.hpp"
+#include "verify/support_objects.hpp"
 
 namespace jackdaw::verify {
 namespace {
@@ -162,12 +164,23 @@ void Replayer::write(emit::Files files) {
 
 CommandResult Replayer::make(const std::string& target, std::size_t index) const {
     const Build build = builds()[index];
-    return run({.words = {"make", "-s", target, "BUILD=" + build.name, "CC=" + build.compiler,
-                          "EXTRA_CFLAGS=" + build.flags +
-                              (build.compiler == "gcc" ? "" : " -ferror-limit=0")},
-                .directory = folder_,
-                .environment = {"MAKEFLAGS=", "LC_ALL=C",
-                                fmt::format("SOURCE_DATE_EPOCH={}", 100'000'001 * index)}});
+    Command command{.words = {"make", "-s", target, "BUILD=" + build.name, "CC=" + build.compiler,
+                              "EXTRA_CFLAGS=-DJACKDAW_SPIN_TIME=10000 " + build.flags +
+                                  (build.compiler == "gcc" ? "" : " -ferror-limit=0")},
+                    .directory = folder_,
+                    .environment = {"MAKEFLAGS=", "LC_ALL=C",
+                                    fmt::format("SOURCE_DATE_EPOCH={}", 100'000'001 * index)}};
+    const std::string settings = fmt::format("{} {} {}", build.compiler, build.flags,
+                                             fmt::join(unit_.source.build.abiFlags, " "));
+    const fs::path support = fs::path(build.name) / emit::supportFolder(0);
+    for (const std::string& name : restoreSupportObjects(settings, folder_ / support)) {
+        command.words.push_back("--assume-old=" + (support / name).string());
+    }
+    CommandResult result = run(command);
+    if (result.status == 0) {
+        keepSupportObjects(settings, folder_ / support);
+    }
+    return result;
 }
 
 void Replayer::prepare(bool usesRegisters) {

@@ -77,7 +77,7 @@ void Machine::access(Address base, Region bytes, unsigned mode, bool isScalar, s
     }
     if ((mode & JACKDAW_READ) != 0) {
         if ((any & shade::watched) != 0 && tracer != nullptr) {
-            tracer->read(bytes, site);
+            tracer->read(base, bytes, site);
         }
         for (Address i = 0; isScalar && (any & shade::unset) != 0 && i < size; ++i) {
             if (isUnset(bytes.begin + i)) {

@@ -194,11 +194,19 @@ Address Outside::translate(Address address) {
     return deviceArea.begin + index * pageSize + address % pageSize;
 }
 
+/// In one of the run's objects, or just past it.
+bool Outside::isKnownMemory(Address address) const {
+    return allMemory.holds(address) &&
+           ((shadowOf(address) & (shade::valid | shade::freed)) != 0 || stackArea.holds(address) ||
+            machine_.heap.blockAt(address) != nullptr || machine_.objectAt(address) != none ||
+            machine_.image.variableAt(address) != none);
+}
+
 Address Outside::accessDevice(Address base, Region bytes, unsigned mode, std::uint32_t site) {
     const Program& program = machine_.program;
     const bool isFixed = !allMemory.holds(bytes.begin) && bytes.size <= pageSize &&
                          isFixedAddress(program, bytes.begin);
-    if (!isFixed && bytes.begin >= librariesBegin && bytes.begin <= none) {
+    if (!isFixed && bytes.begin >= lowestRegister && !isKnownMemory(bytes.begin)) {
         machine_.leave(Ending::Abandoned); // The target may well have a register there.
     }
     if (!isFixed) {
@@ -276,9 +284,24 @@ void Outside::playRead(Address base, Address named, Region real, std::uint32_t s
 
 void Outside::recordWrite() {
     const Region written = std::exchange(pendingWrite_, {});
+    const std::uint32_t before = events_;
     if (addEvent()) {
         machine_.observer->wrote(pendingName_, written, pendingType_);
     }
+    if (const std::uint32_t object = machine_.objectAt(pendingName_);
+        object != none && events_ != before) {
+        writtenObjects_.set(object);
+    }
+}
+
+std::vector<std::uint32_t> Outside::registerBlocks() const {
+    std::vector<std::uint32_t> objects;
+    for (std::uint32_t object = 0; object < maxObjects; ++object) {
+        if (writtenObjects_[object]) {
+            objects.push_back(object);
+        }
+    }
+    return objects;
 }
 
 } // namespace jackdaw::worker

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdarg>
 #include <vector>
 
@@ -45,12 +46,16 @@ public:
     void startTarget() {
         steps_ = rounds_ = 0;
         hadEvents_ = events_ != 0;
+        writtenObjects_.reset();
     }
 
     /// Stub calls and register accesses since `startTarget`.
     [[nodiscard]] std::uint32_t steps() const { return steps_; }
     [[nodiscard]] bool hadEventsBeforeTarget() const { return hadEvents_; }
     [[nodiscard]] bool usedRegisters() const { return usedRegisters_; }
+
+    /// The objects that had a volatile write which counts as an event, since `startTarget`.
+    [[nodiscard]] std::vector<std::uint32_t> registerBlocks() const;
 
     /// Those that a test can only count. The run goes on, so that an endless poll shows as a hang.
     [[nodiscard]] std::uint32_t unheardEvents() const {
@@ -86,6 +91,7 @@ private:
     Address translate(Address address);
     void playRead(Address base, Address named, Region real, std::uint32_t site);
     void recordWrite();
+    [[nodiscard]] bool isKnownMemory(Address address) const;
 
     Machine& machine_;
     bool isUsed_ = false;
@@ -102,6 +108,7 @@ private:
     std::uint32_t events_ = 0;
     std::uint32_t rounds_ = 0;
     std::uint32_t leftWithinCall_ = 0;
+    std::bitset<maxObjects> writtenObjects_;
     bool usedRegisters_ = false;
     bool hadEvents_ = false;
 };

@@ -1,6 +1,7 @@
 #include "worker/tracer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "worker/machine.hpp"
 
@@ -153,17 +154,25 @@ void Tracer::readArguments(const Call& call) {
     readLeaves(call.arguments, arguments.begin, arguments, TypeKind::Integer);
 }
 
-const Tracer::Offer* Tracer::offerAt(Address address) const {
+Tracer::Offer* Tracer::offerAt(Address address) {
     const auto found = std::find_if(offers_.rbegin(), offers_.rend(), [&](const Offer& offer) {
         return offer.region.holds(address);
     });
     return found == offers_.rend() ? nullptr : &*found;
 }
 
-void Tracer::read(Region bytes, std::uint32_t site) {
+void Tracer::read(Address base, Region bytes, std::uint32_t site) {
     const TypeKind kind =
         site != none ? program_.types[program_.sites[site].accessed].kind : TypeKind::Integer;
-    if (const Offer* offer = offerAt(bytes.begin)) {
+    if (Offer* offer = offerAt(bytes.begin)) {
+        // As a message that a queue hands over: the first read tells which struct it is.
+        const TypeId seenAs = site != none ? program_.sites[site].base : voidType;
+        const Type& type = program_.types[seenAs];
+        if (std::exchange(offer->isUntyped, false) && base == offer->region.begin &&
+            type.isRecord() && !type.isFlexible && !type.prefix.empty() &&
+            type.size <= offer->region.size) {
+            offer->writer.type = seenAs;
+        }
         readLeaves(adopt(offer->writer), offer->region.begin,
                    {bytes.begin, std::min(bytes.size, offer->region.end() - bytes.begin)}, kind);
     } else if (const std::uint32_t object = machine_.objectAt(bytes.begin); object != none) {
@@ -288,7 +297,7 @@ void Tracer::offer(std::uint32_t function, std::uint32_t call, const Address* ar
         for (Address byte = region.begin; byte < region.end(); ++byte) {
             shadowOf(byte) = (shadowOf(byte) & ~shade::quick) | shade::watched;
         }
-        offers_.push_back({region, writer});
+        offers_.push_back({region, writer, program_.types[pointer.element].kind == TypeKind::Void});
     }
 }
 

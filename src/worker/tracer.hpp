@@ -28,7 +28,7 @@ public:
     void finish();
 
     void readArguments(const Call& call);
-    void read(Region bytes, std::uint32_t site);
+    void read(Address base, Region bytes, std::uint32_t site);
     void readUnset(Region bytes);
     void readDevice(Address named, Region real, std::uint32_t read, std::uint32_t site,
                     bool isLimited);
@@ -46,6 +46,7 @@ private:
     struct Offer {
         Region region;
         Object writer;
+        bool isUntyped = false; ///< It went as a `void *`, and no read has shown what it holds.
     };
 
     std::uint32_t adopt(const Object& object);
@@ -54,7 +55,7 @@ private:
     void readScript(const Object& script, std::uint32_t index, Address value);
     void note(Cell slot);
     void offer(std::uint32_t function, std::uint32_t call, const Address* arguments);
-    [[nodiscard]] const Offer* offerAt(Address address) const;
+    [[nodiscard]] Offer* offerAt(Address address);
 
     Machine& machine_;
     const Program& program_;

@@ -293,6 +293,7 @@ TestCase Machine::observe(const Input& input, std::span<const std::uint32_t> mut
         test.variadicArguments = variadicArguments;
         test.isInexact = *at(JACKDAW_INEXACT) != 0;
         test.usesRegisters = outside.usedRegisters();
+        test.registerBlocks = outside.registerBlocks();
         test.hasEarlierEvents = outside.hadEventsBeforeTarget();
         test.unchanged = oracle.unchangedObjects();
         test.features = edges();

@@ -78,6 +78,25 @@ void flood(void) { for (int i = 0; i < 1200; i++) put(i); }
     EXPECT_EQ(unit["goals"]["branch"]["covered"], 2);
 }
 
+TEST(Memory, AStubFillsTheStructBehindAVoidPointer) {
+    Suite suite;
+    const Json unit = suite.generateFrom(R"(struct message { int id; const int *period; };
+void receive(void *buffer);
+int is_due(void)
+{
+    struct message message;
+    receive(&message);
+    return message.id == 3 && *message.period > 100;
+}
+)");
+    EXPECT_EQ(unit["goals"]["branch"]["covered"], 4);
+    EXPECT_THAT(suite.read("jackdaw-tests/test_unit.c"),
+                HasSubstr("struct message buffer_out = { .id = 3"));
+    const CommandResult again = suite.jackdaw({"check"});
+    EXPECT_EQ(again.status, 0) << again.output;
+    EXPECT_THAT(again.output, HasSubstr("4/4"));
+}
+
 TEST(Memory, AWildIndexOrAStubsInventionIsNoFinding) {
     const Json unit = Suite().generateFrom(R"(struct text { char *bytes; unsigned length; };
 void take(struct text *text);

@@ -28,6 +28,29 @@ int uart_send(const struct uart *uart, uint32_t byte)
     EXPECT_NE(suite.makeTest().status, 0);
 }
 
+TEST(RegisterAddresses, AnUnknownBaseIsNoFinding) {
+    const Json unit = Suite().generateFrom(R"(void enable(unsigned port)
+{
+    *(volatile unsigned *)(port + 4ul) |= 1;
+}
+)");
+    EXPECT_EQ(unit["findings"], Json::array());
+    EXPECT_EQ(unit["tests"], 1);
+}
+
+TEST(RegisterAddresses, AVolatileMembersWriteCountsAfterManyCalls) {
+    const Json unit = Suite().generateFrom(R"(struct queue { volatile int lock; };
+void yield(int round);
+void wait(struct queue *queue)
+{
+    for (int round = 0; round < 40; round++)
+        yield(round);
+    queue->lock = 1;
+}
+)");
+    EXPECT_EQ(unit["goals"]["branch"]["covered"], 2);
+}
+
 TEST(RegisterAddresses, AtomicOperationsWorkBesideRegisters) {
     Suite suite;
     const Json unit = suite.generateFrom(R"(#define STATUS (*(volatile unsigned *)0x40001000)

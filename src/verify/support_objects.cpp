@@ -1,0 +1,40 @@
+#include "verify/support_objects.hpp"
+
+#include <map>
+#include <mutex>
+
+#include "system/files.hpp"
+
+namespace jackdaw::verify {
+namespace {
+
+std::mutex objectsMutex;
+std::map<std::string, std::map<std::string, std::string>> objectsBySettings;
+
+} // namespace
+
+void keepSupportObjects(const std::string& settings, const fs::path& folder) {
+    const std::scoped_lock lock(objectsMutex);
+    auto& objects = objectsBySettings[settings];
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        const fs::path& file = entry.path();
+        if (file.extension() == ".o" && !objects.contains(file.filename())) {
+            objects[file.filename()] = readFile(file);
+        }
+    }
+}
+
+std::vector<std::string> restoreSupportObjects(const std::string& settings,
+                                               const fs::path& folder) {
+    const std::scoped_lock lock(objectsMutex);
+    std::vector<std::string> names;
+    for (const auto& [name, bytes] : objectsBySettings[settings]) {
+        if (!fs::exists(folder / name)) {
+            writeFile(folder / name, bytes);
+        }
+        names.push_back(name);
+    }
+    return names;
+}
+
+} // namespace jackdaw::verify
