@@ -4,6 +4,7 @@
 
 #include "support/hash.hpp"
 #include "support/wire.hpp"
+#include "system/cache.hpp"
 
 namespace jackdaw::gen {
 namespace {
@@ -14,21 +15,18 @@ struct Recollection {
 };
 
 fs::path recollectionFile(const store::KeptUnit& kept, const store::Folder& folder) {
-    return cacheDirectory() / "reviews" /
-           store::hexadecimal(hashText((folder.path() / kept.stem).string()));
+    return fs::path("reviews") / store::hexadecimal(hashText((folder.path() / kept.stem).string()));
 }
 
-/// What a recollection's file starts with. It covers the `record` after it, which may be damaged.
-std::string recollectionKey(const Review& review, const store::KeptUnit& kept,
-                            std::string_view record) {
-    std::uint64_t hash = mixHash(review.setUpHash, hashText(record));
+std::uint64_t recollectionBasis(const Review& review, const store::KeptUnit& kept) {
+    std::uint64_t hash = review.setUpHash;
     for (const store::KeptTest& test : kept.tests) {
         hash = mixHash(hash, hashText(wire::encode(test.text) + test.code + test.rules));
     }
     for (const store::KeptFinding& finding : kept.findings) {
         hash = mixHash(mixHash(hash, hashText(finding.kind + finding.function)), finding.line);
     }
-    return store::hexadecimal(hash);
+    return hash;
 }
 
 } // namespace
@@ -64,24 +62,17 @@ void rememberReview(const Review& review, const store::KeptUnit& kept, const Uni
         });
         record.measurement.tests.push_back({test.name, test.failure, std::move(edges), test.marks});
     }
-    const std::string bytes = wire::encode(record);
-    try {
-        writeFile(recollectionFile(kept, folder),
-                  recollectionKey(review, kept, bytes) + "\n" + bytes);
-    } catch (const InputError&) {
-        return; // Without a cache the next run replays the tests.
-    }
+    remember(recollectionFile(kept, folder), recollectionBasis(review, kept), wire::encode(record));
 }
 
 std::optional<verify::Measurement> recallReview(Review& review, const store::KeptUnit& kept,
                                                 const store::Folder& folder) {
     try {
-        const std::string bytes = readFile(recollectionFile(kept, folder));
-        const std::string_view rest = std::string_view(bytes).substr(bytes.find('\n') + 1);
-        if (!bytes.starts_with(recollectionKey(review, kept, rest))) {
+        const auto bytes = recall(recollectionFile(kept, folder), recollectionBasis(review, kept));
+        if (!bytes) {
             return std::nullopt;
         }
-        auto record = wire::decode<Recollection>(rest);
+        auto record = wire::decode<Recollection>(*bytes);
         review.files = record.measurement.files;
         review.filesHash = hashOfFiles(review.files);
         return review.filesHash == record.filesHash ? std::optional(std::move(record.measurement))

@@ -7,7 +7,10 @@
 
 #include "project/host_build.hpp"
 #include "support/error.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
+#include "support/wire.hpp"
+#include "system/cache.hpp"
 #include "system/files.hpp"
 #include "system/process.hpp"
 
@@ -75,8 +78,30 @@ std::vector<std::string> probeCommand(const SourceFile& source) {
     return words;
 }
 
+/// Clang is slow to start, and what it says of a target without Linux changes only with Clang
+/// itself.
+CommandResult answerTo(const SourceFile& source, const std::vector<std::string>& words) {
+    const fs::path clang = words[0] == clangProgram ? findProgram(clangProgram) : fs::path();
+    const Command command{.words = words, .environment = {"LC_ALL=C"}};
+    if (clang.empty() || crossTripleOf(source).find("linux") != std::string::npos ||
+        std::getenv("CPATH") != nullptr || std::getenv("C_INCLUDE_PATH") != nullptr) {
+        return run(command);
+    }
+    const fs::path name = fmt::format("probes/{:016x}", hashText(wire::encode(words)));
+    const std::uint64_t basis = fs::last_write_time(clang).time_since_epoch().count();
+    if (const auto known = recall(name, basis)) {
+        const auto streams = wire::decode<std::vector<std::string>>(*known);
+        return {.output = streams.at(0), .errors = streams.at(1)};
+    }
+    CommandResult result = run(command);
+    if (result.status == 0) {
+        remember(name, basis, wire::encode(std::vector{result.output, result.errors}));
+    }
+    return result;
+}
+
 Target probed(const SourceFile& source, const std::vector<std::string>& words) {
-    const CommandResult result = run({.words = words, .environment = {"LC_ALL=C"}});
+    const CommandResult result = answerTo(source, words);
     if (result.status != 0) {
         const std::size_t error = result.errors.find("error: ");
         throw InputError(
@@ -94,9 +119,13 @@ Target probed(const SourceFile& source, const std::vector<std::string>& words) {
         }
     }
     for (const std::string_view line : split(result.errors, '\n')) {
-        if (std::error_code ignored;
-            line.starts_with(" /") && fs::exists(fs::path(line.substr(1)) / "string.h", ignored)) {
-            target.libraryHeaders.push_back(fs::canonical(line.substr(1)));
+        // A folder may have come since the answer was kept.
+        const bool wasMissing = line.starts_with("ignoring nonexistent directory");
+        const fs::path folder = wasMissing               ? split(line, '"').at(1)
+                                : line.starts_with(" /") ? line.substr(1)
+                                                         : "";
+        if (std::error_code ignored; !folder.empty() && fs::exists(folder / "string.h", ignored)) {
+            target.libraryHeaders.push_back(fs::canonical(folder));
         }
     }
     if (target.libraryHeaders.empty() && fs::exists(debianNewlib)) {
