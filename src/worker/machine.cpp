@@ -1,11 +1,9 @@
 #include "worker/machine.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <utility>
 
 #include "model/scenario.hpp"
-#include "worker/observer.hpp"
 #include "worker/tracer.hpp"
 
 namespace jackdaw::worker {
@@ -32,19 +30,6 @@ static_assert((maxScenarioCalls + 3) * resultStride <= resultArea.size);
                  : "r"(top), "r"(body)
                  : "esi", "memory");
 #endif
-}
-
-bool keepsTo(const Rules& rules, const Types& types, const std::vector<Field>& parameters,
-             Address arguments) {
-    const auto leafFor = [&](std::uint32_t index) { return leafOf(types, parameters[index], 0); };
-    return std::ranges::all_of(
-               rules.nonNull,
-               [&](std::uint32_t index) { return loadLeaf(at(arguments), leafFor(index)) != 0; }) &&
-           std::ranges::all_of(rules.ranges, [&](const Range& range) {
-               const Leaf leaf = leafFor(range.parameter);
-               const std::uint64_t bits = loadLeaf(at(arguments), leaf);
-               return clamped(types, leaf, bits, range) == bits;
-           });
 }
 
 } // namespace
@@ -233,114 +218,6 @@ Address Machine::addressFor(const Pointer& pointer) const {
         return pointer.offset;
     }
     return pointer.to == Pointer::To::Function ? image.functionAddress(pointer.index) : 0;
-}
-
-void Machine::callAll() {
-    errno = 0;
-    const std::vector<Call>& calls = input_->calls;
-    for (std::size_t index = 0; index < calls.size(); ++index) {
-        const Call call = calls[index];
-        for (std::size_t i = 0; usesResults_ && i < input_->cells.size(); ++i) {
-            const Cell& cell = input_->cells[i];
-            if (cell.object == call.arguments && cell.isPointer) {
-                const Pointer pointer = cell.pointer();
-                *at<Address>(addresses_[cell.object] + cell.leaf.offset) =
-                    pointer.to == Pointer::To::Result && pointer.index < index
-                        ? *at<Address>(resultOf(pointer.index))
-                        : addressFor(pointer);
-            }
-        }
-        if (tracer != nullptr) {
-            tracer->readArguments(call);
-        }
-        for (std::uint32_t repeat = 1; repeat <= call.repeats; ++repeat) {
-            isLastCall_ = index + 1 == calls.size() && repeat == call.repeats;
-            callOnce(index);
-        }
-    }
-    errnoAfter = errno;
-    isRunning = false;
-}
-
-void Machine::callOnce(std::size_t index) {
-    const Call call = input_->calls[index];
-    const Function& function = program.functions[call.function];
-    const Rules& rules = function.rules;
-    const Address arguments = addresses_[call.arguments];
-    const Address verdict = resultOf(maxScenarioCalls);
-    if (function.step > input_->step ||
-        (function.step != 0 && at(JACKDAW_DIVERTED)[call.function] != 0)) {
-        leave(Ending::Abandoned); // It would only call a stub.
-    }
-    if (!rules.ranges.empty() || !rules.nonNull.empty()) {
-        if (!keepsTo(rules, program.types, program.argumentsOf(call.function), arguments)) {
-            leave(Ending::Abandoned);
-        }
-    }
-    if (rules.assume != none) {
-        image.call(rules.assume, arguments, verdict);
-        if (*at<int>(verdict) == 0) {
-            reject();
-        }
-    }
-    if (isLastCall_) {
-        startTarget();
-    }
-    currentFunction = call.function;
-    variadicTaken = 0;
-    image.call(call.function, arguments, resultOf(index));
-    outside.finishWrite();
-    for (std::uint32_t i = 0; i < rules.ensures.size(); ++i) {
-        const Address withResult = resultOf(maxScenarioCalls + 1);
-        std::memcpy(at(withResult), at(arguments), objects_[call.arguments].size);
-        if (const std::uint32_t size = program.types[function.signature.result].size; size != 0) {
-            std::memcpy(at(withResult + program.argumentsOf(rules.ensures[i]).back().offset),
-                        at(resultOf(index)), size);
-        }
-        image.call(rules.ensures[i], withResult, verdict);
-        if (*at<int>(verdict) == 0) {
-            fail({FaultKind::BrokenEnsure, call.function, function.line, none, i});
-        }
-    }
-}
-
-/// Earlier calls only set the scene, so what they cover does not count.
-void Machine::startTarget() {
-    outside.startTarget();
-    if (input_->calls.size() > 1 || input_->calls[0].repeats > 1) {
-        std::memset(at(JACKDAW_HITS), 0, hits.size());
-        run_.approaches.clear();
-        for (const std::uint32_t mutant : run_.infected) {
-            infectedIn_[mutant] = 0;
-        }
-        run_.infected.clear();
-        run_.focus = focus_.occurrence == none ? search::Sighting{} : run_.focus;
-        if (tracer != nullptr) {
-            tracer->startTarget();
-        }
-    }
-    if (observer != nullptr) {
-        observer->beforeTarget();
-    }
-}
-
-/// Only the way through the `assume` counts, as a guide to inputs that keep it.
-void Machine::reject() {
-    for (const Condition& condition : program.conditions) {
-        if (program.functions[condition.function].origin == Origin::Unit) {
-            std::memset(at(JACKDAW_HITS + condition.firstEdge), 0, condition.edgeCount);
-        }
-    }
-    leave(Ending::Rejected);
-}
-
-void Machine::leave(Ending ending) {
-    errnoAfter = errno;
-    isRunning = false;
-    run_.ending = passes(ending) && (!isLastCall_ || outside.unheardEvents() != 0)
-                      ? Ending::Abandoned
-                      : ending;
-    siglongjmp(escape_, 1);
 }
 
 void Machine::forgetShading() {

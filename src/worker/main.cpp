@@ -83,7 +83,7 @@ int serve() {
     setrlimit(RLIMIT_CORE, &noCore);
     auto setup = wire::decode<Setup>(receiveMessage(channel).value_or(""));
     mapMemory();
-    Machine theMachine(setup.program, setup.library);
+    Machine theMachine(setup.program, setup.library); // Tasks reach it through `machine`.
     void* shared = mmap(nullptr, sizeof(Mailbox), PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     const std::string crashed = wire::encode(search::TaskResult{.crashed = true});

@@ -12,6 +12,7 @@
 #include "pipeline/gen/distil.hpp"
 #include "pipeline/gen/paths.hpp"
 #include "pipeline/gen/solving.hpp"
+#include "pipeline/gen/sound_tests.hpp"
 #include "pipeline/integration/step_search.hpp"
 #include "pipeline/integration/step_tests.hpp"
 #include "suite/describe.hpp"
@@ -271,17 +272,9 @@ private:
                      .findings = {part.begin(), part.begin() + std::min<std::ptrdiff_t>(
                                                                    batch, std::ssize(part))}};
              })) {
-            std::ranges::for_each(result.findings,
-                                  [&](Finding& finding) { note(std::move(finding)); });
-        }
-    }
-
-    void note(Finding finding) {
-        const auto known = std::ranges::find_if(result_.findings, [&](const Finding& any) {
-            return any.fault.isSameAs(finding.fault);
-        });
-        if (known == result_.findings.end()) {
-            result_.findings.push_back(std::move(finding));
+            std::ranges::for_each(result.findings, [&](Finding& finding) {
+                addFinding(std::move(finding), result_);
+            });
         }
     }
 
@@ -333,56 +326,15 @@ private:
 
     bool keepSound(verify::Replayer& replayer, Distilled& fresh) {
         shareOutCrossings(program_, fresh.tests, given_);
-        std::vector<emit::TestText> texts;
-        for (TestCase& test : fresh.tests) {
-            test.name = fmt::format("candidate_{}", texts.size());
-            texts.push_back(emit::textOf(program_, test));
-            result_.usesRegisters = result_.usesRegisters || test.usesRegisters;
+        const std::vector<std::size_t> rejected =
+            addSoundTests(program_, fresh.tests, replayer, result_);
+        for (const std::size_t index : rejected) {
+            campaign_.reject(fresh.origins[index]);
         }
-        const std::vector<verify::Verdict> verdicts = replayer.replay(texts, result_.usesRegisters);
-        bool isAllSound = true;
-        for (std::size_t i = 0; i < verdicts.size(); ++i) {
-            TestCase& test = fresh.tests[i];
-            const verify::Verdict& verdict = verdicts[i];
-            if (verify::dropFailedChecks(test, texts[i], verdict)) {
-                std::ranges::for_each(test.features,
-                                      [&](Feature feature) { given_[feature] = true; });
-                result_.tests.push_back(std::move(test));
-                continue;
-            }
-            isAllSound = false;
-            campaign_.reject(fresh.origins[i]);
-            for (const Feature feature : test.features) {
-                result_.rejections[feature] =
-                    verdict.rejection.empty() ? verdict.failedChecks[0].message : verdict.rejection;
-            }
-            if (verdict.fault != FaultKind::None && verdict.faultLine != 0) {
-                note(findingOf(test, verdict));
-            }
+        for (const TestCase& test : result_.tests) {
+            std::ranges::for_each(test.features, [&](Feature feature) { given_[feature] = true; });
         }
-        return isAllSound;
-    }
-
-    /// A fault that only a sanitizer saw counts as a defect when the input is just numbers and
-    /// text.
-    [[nodiscard]] Finding findingOf(const TestCase& test, const verify::Verdict& verdict) const {
-        const auto function = std::ranges::find_if(program_.functions, [&](const Function& any) {
-            return any.origin == Origin::Unit && any.line <= verdict.faultLine &&
-                   verdict.faultLine <= any.lastLine;
-        });
-        const bool isInvented =
-            setsPrivateState(program_, test.input) ||
-            std::ranges::any_of(test.input.objects, [&](const Object& object) {
-                return object.role != Role::Arguments &&
-                       (verdict.fault == FaultKind::OutOfBounds || !isText(program_.types, object));
-            });
-        return {{verdict.fault,
-                 function != program_.functions.end()
-                     ? static_cast<std::uint32_t>(function - program_.functions.begin())
-                     : test.input.target(),
-                 verdict.faultLine},
-                test.input,
-                isInvented};
+        return rejected.empty();
     }
 
     const Unit& unit_;

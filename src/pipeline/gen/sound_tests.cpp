@@ -1,0 +1,71 @@
+#include "pipeline/gen/sound_tests.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace jackdaw::gen {
+namespace {
+
+/// A fault that only a sanitizer saw counts as a defect when the input is just numbers and
+/// text.
+Finding findingOf(const Program& program, const TestCase& test, const verify::Verdict& verdict) {
+    const auto function = std::ranges::find_if(program.functions, [&](const Function& any) {
+        return any.origin == Origin::Unit && any.line <= verdict.faultLine &&
+               verdict.faultLine <= any.lastLine;
+    });
+    const bool isInvented =
+        setsPrivateState(program, test.input) ||
+        std::ranges::any_of(test.input.objects, [&](const Object& object) {
+            return object.role != Role::Arguments &&
+                   (verdict.fault == FaultKind::OutOfBounds || !isText(program.types, object));
+        });
+    return {{verdict.fault,
+             function != program.functions.end()
+                 ? static_cast<std::uint32_t>(function - program.functions.begin())
+                 : test.input.target(),
+             verdict.faultLine},
+            test.input,
+            isInvented};
+}
+
+} // namespace
+
+void addFinding(Finding finding, Generated& result) {
+    if (std::ranges::none_of(result.findings, [&](const Finding& any) {
+            return any.fault.isSameAs(finding.fault);
+        })) {
+        result.findings.push_back(std::move(finding));
+    }
+}
+
+std::vector<std::size_t> addSoundTests(const Program& program, std::vector<TestCase> tests,
+                                       verify::Replayer& replayer, Generated& result) {
+    std::vector<emit::TestText> texts;
+    for (TestCase& test : tests) {
+        test.name = fmt::format("candidate_{}", texts.size());
+        texts.push_back(emit::textOf(program, test));
+        result.usesRegisters = result.usesRegisters || test.usesRegisters;
+    }
+    const std::vector<verify::Verdict> verdicts = replayer.replay(texts, result.usesRegisters);
+    std::vector<std::size_t> rejected;
+    for (std::size_t i = 0; i < verdicts.size(); ++i) {
+        TestCase& test = tests[i];
+        const verify::Verdict& verdict = verdicts[i];
+        if (verify::dropFailedChecks(test, texts[i], verdict)) {
+            result.tests.push_back(std::move(test));
+            continue;
+        }
+        rejected.push_back(i);
+        for (const Feature feature : test.features) {
+            result.rejections[feature] =
+                verdict.rejection.empty() ? verdict.failedChecks[0].message : verdict.rejection;
+        }
+        if (verdict.fault != FaultKind::None && verdict.faultLine != 0) {
+            addFinding(findingOf(program, test, verdict), result);
+        }
+    }
+    return rejected;
+}
+
+} // namespace jackdaw::gen

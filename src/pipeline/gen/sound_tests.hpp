@@ -1,0 +1,17 @@
+#pragma once
+
+#include "pipeline/gen/generation.hpp"
+#include "verify/replay.hpp"
+
+namespace jackdaw::gen {
+
+/// Replays `tests`, and adds those that hold in every build to `result`, without the checks that
+/// do not. Returns the indexes of the others, whose causes and faults go to `result` too.
+[[nodiscard]] std::vector<std::size_t> addSoundTests(const Program& program,
+                                                     std::vector<TestCase> tests,
+                                                     verify::Replayer& replayer, Generated& result);
+
+/// Unless `result` has its fault already.
+void addFinding(Finding finding, Generated& result);
+
+} // namespace jackdaw::gen
