@@ -135,23 +135,43 @@ private:
         states_[index] = State::Declared;
     }
 
+    [[nodiscard]] std::string allocation(std::uint32_t index,
+                                         const std::vector<std::string>& items) const {
+        const Object& object = input_.objects[index];
+        const Type& type = types_[object.type];
+        const std::string& name = scene_.nameOf(index);
+        const std::string pointer =
+            type.declare(type.suffix.empty() ? "*" + name : "(*" + name + ")");
+        if (type.isFlexible) {
+            return fmt::format("{} = NEW_ZEROED({});", pointer, sizeOf(types_, object));
+        }
+        const bool isArray = scene_.isArray(index);
+        if (needsZeroedMemory(index)) {
+            return fmt::format("{} = NEW_ZEROED({}sizeof *{});", pointer,
+                               isArray ? fmt::format("{} * ", object.count) : "", name);
+        }
+        return wrapped(isArray ? fmt::format("{} = NEW_ARRAY({}, {}, ", pointer, type.declare(""),
+                                             object.count)
+                               : fmt::format("{} = NEW({}, ", pointer, type.declare("")),
+                       items, ");");
+    }
+
+    [[nodiscard]] std::string specifiersOf(std::uint32_t index) const {
+        if (const std::uint32_t alignment = scene_.alignmentOf(index); alignment != 0) {
+            return fmt::format("_Alignas({}) ", alignment);
+        }
+        return needsZeroedMemory(index) ? "static " : "";
+    }
+
     [[nodiscard]] std::string declaration(std::uint32_t index, std::vector<Part> parts) const {
         const Object& object = input_.objects[index];
         const Type& type = types_[object.type];
         const std::string& name = scene_.nameOf(index);
         const bool isArray = scene_.isArray(index);
-        const std::string pointerName = type.suffix.empty() ? "*" + name : "(*" + name + ")";
-        if (needsZeroedMemory(index) && object.onHeap) {
-            return fmt::format("{} = NEW_ZEROED({});", type.declare(pointerName),
-                               type.isFlexible
-                                   ? std::to_string(sizeOf(types_, object))
-                                   : (isArray ? fmt::format("{} * ", object.count) : "") +
-                                         "sizeof *" + name);
-        }
         std::vector<std::string> items = parts.empty() && isText(types_, object)
                                              ? std::vector<std::string>{"\"\""}
                                              : initialisers(scene_, parts);
-        if (type.isFlexible && object.count > 0) {
+        if (type.isFlexible && object.count > 0 && !object.onHeap) {
             // Its last element gives the member its length.
             const Field& tail = type.fields.back();
             const std::uint32_t last = tail.offset + (object.count - 1) * strideOf(types_, object);
@@ -166,21 +186,14 @@ private:
             }
         }
         if (object.onHeap) {
-            return wrapped(
-                isArray ? fmt::format("{} = NEW_ARRAY({}, {}, ", type.declare(pointerName),
-                                      type.declare(""), object.count)
-                        : fmt::format("{} = NEW({}, ", type.declare(pointerName), type.declare("")),
-                items, ");");
+            return allocation(index, items);
         }
         const bool isString = isArray && type.isByte() && items[0].starts_with('"');
         const std::uint32_t implied =
             (parts.empty() ? 0 : parts.back().cell.leaf.offset / type.size + 1) +
             (isString ? 1 : 0);
         const std::string head =
-            (needsZeroedMemory(index) ? "static "
-             : scene_.alignmentOf(index) != 0
-                 ? fmt::format("_Alignas({}) ", scene_.alignmentOf(index))
-                 : "") +
+            specifiersOf(index) +
             type.declare(
                 !isArray
                     ? name

@@ -25,6 +25,12 @@ std::uint64_t gapAlignment(const llvm::DenseSet<const VarDecl*>& variables,
     return alignment;
 }
 
+/// Clang also makes a literal of an argument for a transparent union, without parentheses.
+bool isWrittenLiteral(const Stmt& node) {
+    const auto* literal = dyn_cast<CompoundLiteralExpr>(&node);
+    return literal != nullptr && literal->getLParenLoc().isValid();
+}
+
 void giveBounds(Body& body, const llvm::DenseSet<const VarDecl*>& addressed) {
     TokenEdits& edits = body.file.edits;
     const std::uint64_t alignment = gapAlignment(addressed, body.file.context);
@@ -38,9 +44,7 @@ void giveBounds(Body& body, const llvm::DenseSet<const VarDecl*>& addressed) {
     }
     bool hasFrame = !addressed.empty();
     forEachEvaluated(body.declaration.getBody(), [&](const Stmt& node) {
-        // Clang also makes a literal of an argument for a transparent union, without parentheses.
-        if (const auto* literal = dyn_cast<CompoundLiteralExpr>(&node);
-            literal != nullptr && literal->getLParenLoc().isValid()) {
+        if (isWrittenLiteral(node)) {
             hasFrame = true;
             edits.wrapLvalue(node.getSourceRange(), "(*({ __auto_type jackdaw_literal = &",
                              "; jackdaw_local(jackdaw_literal, sizeof *jackdaw_literal, 1, 1); "
