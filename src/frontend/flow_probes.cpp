@@ -136,12 +136,21 @@ void addFlowProbes(Body& body) {
         boundLoop(body, node);
         if (const auto* call = dyn_cast<CallExpr>(&node)) {
             checkCall(body, *call);
-        } else if (isa<VAArgExpr>(node) && body.hasSites) {
-            body.file.edits.wrap(node.getSourceRange(),
-                                 fmt::format("(jackdaw_variadic_argument({}),", body.function),
-                                 ")");
+        } else if (const auto* argument = dyn_cast<VAArgExpr>(&node)) {
+            const QualType type = argument->getType();
+            body.file.edits.wrap(
+                node.getSourceRange(),
+                fmt::format("(jackdaw_variadic_argument({}, {:d}, {:d}),",
+                            body.file.context.getTypeSizeInChars(type).getQuantity(),
+                            type->isRealFloatingType(), type->isPointerType()),
+                ")");
         }
     });
+    if (body.declaration.isVariadic()) {
+        body.prologue +=
+            "unsigned jackdaw_variadic  __attribute__((cleanup(jackdaw_leave_variadic))) = "
+            "jackdaw_enter_variadic(); ";
+    }
     if (body.file.preprocessor.isMacroDefined(fusingMacro)) {
         markFusibleProducts(body);
     }

@@ -1,7 +1,10 @@
 #include "frontend/signature.hpp"
 
 #include <clang/AST/TypeLoc.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
 
+#include "frontend/source_text.hpp"
 #include "frontend/walk.hpp"
 #include "model/lengths.hpp"
 
@@ -59,7 +62,46 @@ Signature assemble(const FunctionType& type, const NamedDecl& owner, std::vector
     return signature;
 }
 
-/// Further arguments, of the types that the body takes with `va_arg`, in turn.
+/// One of each sort of type that is taken where `function` hands a `va_list`, the commonest first.
+std::vector<TypeId> typesTakenByCallees(const FunctionDecl& function, TypeTable& table) {
+    struct Sort {
+        QualType type;
+        unsigned count = 0;
+    };
+    llvm::MapVector<std::pair<std::uint64_t, unsigned>, Sort> sorts;
+    llvm::SetVector<const Stmt*> bodies;
+    bodies.insert(function.getBody());
+    for (std::size_t next = 0; next < bodies.size(); ++next) {
+        forEachNode(bodies[next], [&](const Stmt& node) {
+            const auto* call = dyn_cast<CallExpr>(&node);
+            const FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+            if (callee != nullptr && callee->hasBody() && !callee->isVariadic() &&
+                llvm::any_of(callee->parameters(), [](const ParmVarDecl* any) {
+                    return isVariadicList(any->getType());
+                })) {
+                bodies.insert(callee->getBody());
+            } else if (const auto* argument = dyn_cast<VAArgExpr>(&node)) {
+                const QualType type = argument->getType();
+                const unsigned kind = type->isPointerType()        ? 2
+                                      : type->isRealFloatingType() ? 1
+                                                                   : 0;
+                ++sorts.insert({{function.getASTContext().getTypeSize(type), kind}, {type}})
+                      .first->second.count;
+            }
+        });
+    }
+    auto sorted = sorts.takeVector();
+    llvm::stable_sort(sorted,
+                      [](const auto& a, const auto& b) { return a.second.count > b.second.count; });
+    std::vector<TypeId> types;
+    types.reserve(sorted.size());
+    for (const auto& [key, sort] : sorted) {
+        types.push_back(table.idOf(sort.type));
+    }
+    return types;
+}
+
+/// Further arguments, of the types that the body or else its callees take with `va_arg`, in turn.
 void addVariadicArguments(const FunctionDecl& function, std::vector<Field>& fields,
                           TypeTable& table) {
     std::vector<TypeId> taken;
@@ -68,6 +110,9 @@ void addVariadicArguments(const FunctionDecl& function, std::vector<Field>& fiel
             taken.push_back(table.idOf(argument->getType()));
         }
     });
+    if (taken.empty()) {
+        taken = typesTakenByCallees(function, table);
+    }
     for (std::size_t i = 0; !taken.empty() && i < variadicArguments; ++i) {
         addParameter(fields, "", taken[i % taken.size()]);
     }

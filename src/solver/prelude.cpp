@@ -35,7 +35,10 @@ JACKDAW_INLINE void jackdaw_keep_frame(unsigned* frame) {}
 #define jackdaw_subtract(left, right) (void)0
 #define jackdaw_leap(from, to, site) (void)0
 #define jackdaw_output(to, size) (void)0
-#define jackdaw_variadic_argument(function) (void)0
+#define jackdaw_variadic_argument(size, is_float, is_pointer) (void)0
+#define jackdaw_enter_variadic() 0
+#define jackdaw_leave_variadic jackdaw_keep_frame
+#define jackdaw_punned(member) (void)0
 #define jackdaw_local(address, size, alignment, is_set) (void)0
 #define jackdaw_accessed(base, offset, size, mode, site) (void)0
 #define jackdaw_access1(base, offset, mode, site) (void)0

@@ -78,7 +78,7 @@ void Machine::callOnce(std::size_t index) {
         startTarget();
     }
     currentFunction = call.function;
-    variadicTaken = 0;
+    variadicTaken = variadicDepth = 0;
     image.call(call.function, arguments, resultOf(index));
     outside.finishWrite();
     for (std::uint32_t i = 0; i < rules.ensures.size(); ++i) {
@@ -93,6 +93,29 @@ void Machine::callOnce(std::size_t index) {
             fail({FaultKind::BrokenEnsure, call.function, function.line, none, i});
         }
     }
+}
+
+bool Machine::readsInputsVariadics() const {
+    return variadicDepth == 1 && currentFunction != none &&
+           program.functions[currentFunction].signature.isVariadic;
+}
+
+void Machine::takeVariadicArgument(unsigned size, bool isFloat, bool isPointer) {
+    if (!readsInputsVariadics()) {
+        return;
+    }
+    const std::vector<Field>& passed = program.argumentsOf(currentFunction);
+    const std::size_t index =
+        program.functions[currentFunction].signature.parameters + variadicTaken;
+    if (index >= passed.size()) {
+        leave(Ending::Abandoned);
+    }
+    const Type& type = program.types[passed[index].type];
+    if (type.size != size || (type.kind == TypeKind::Float) != isFloat ||
+        (type.kind == TypeKind::Pointer) != isPointer) {
+        leave(Ending::Abandoned);
+    }
+    variadicArguments = std::max(variadicArguments, ++variadicTaken);
 }
 
 /// Earlier calls only set the scene, so what they cover does not count.

@@ -93,6 +93,15 @@ int printInto(Address to, Address size, const char* format, va_list arguments) {
     return static_cast<int>(text->size());
 }
 
+/// An input passes nothing for the C library's conversions.
+int printListInto(Address to, Address size, const char* format, va_list arguments) {
+    if (machine->readsInputsVariadics() &&
+        checkedText(addressOf(format)).find('%') != std::string_view::npos) {
+        machine->leave(Ending::Abandoned);
+    }
+    return printInto(to, size, format, arguments);
+}
+
 constexpr Address unlimited = ~Address{0};
 
 } // namespace
@@ -211,11 +220,11 @@ Address jackdaw_strcat(Address to, Address from) {
 }
 
 int jackdaw_vsnprintf(Address to, Address size, const char* format, va_list arguments) {
-    return printInto(to, size, format, arguments);
+    return printListInto(to, size, format, arguments);
 }
 
 int jackdaw_vsprintf(Address to, const char* format, va_list arguments) {
-    return printInto(to, unlimited, format, arguments);
+    return printListInto(to, unlimited, format, arguments);
 }
 
 int jackdaw_snprintf(Address to, Address size, const char* format, ...) {

@@ -50,6 +50,11 @@ public:
     void spend(Address fuel);
     bool areOrdered(Address left, Address right);
 
+    /// Whether a `va_arg` now takes from what the input passed, here or through a `va_list`.
+    [[nodiscard]] bool readsInputsVariadics() const;
+    /// Ends a run that takes what the input did not pass.
+    void takeVariadicArgument(unsigned size, bool isFloat, bool isPointer);
+
     Address allocate(Address size);
     void release(Address block);
 
@@ -77,6 +82,7 @@ public:
     std::uint32_t allocations = 0;
     std::uint32_t variadicArguments = 0; ///< The most that one call has taken.
     std::uint32_t variadicTaken = 0;     ///< By the current call.
+    std::uint32_t variadicDepth = 0;     ///< The calls of variadic functions that are under way.
     std::uint32_t currentFunction = none;
     int errnoAfter = 0;
 

@@ -95,16 +95,16 @@ int jackdaw_round(unsigned /*site*/) {
     return 0;
 }
 
-void jackdaw_variadic_argument(unsigned function) {
-    if (function != machine->currentFunction) {
-        return;
-    }
-    const Program& program = machine->program;
-    machine->variadicArguments = std::max(machine->variadicArguments, ++machine->variadicTaken);
-    if (program.functions[function].signature.parameters + machine->variadicTaken >
-        program.argumentsOf(function).size()) {
-        machine->leave(Ending::Abandoned);
-    }
+void jackdaw_variadic_argument(unsigned size, int isFloat, int isPointer) {
+    machine->takeVariadicArgument(size, isFloat != 0, isPointer != 0);
+}
+
+unsigned jackdaw_enter_variadic() {
+    return ++machine->variadicDepth;
+}
+
+void jackdaw_leave_variadic(const unsigned* depth) {
+    machine->variadicDepth = *depth - 1;
 }
 
 unsigned jackdaw_enter_frame() {

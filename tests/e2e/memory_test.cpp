@@ -97,6 +97,29 @@ int is_due(void)
     EXPECT_THAT(again.output, HasSubstr("4/4"));
 }
 
+TEST(Memory, AListThatIsHandedOnHoldsWhatIsTakenFromIt) {
+    Suite suite;
+    const Json unit = suite.generateFrom(R"(#include <stdarg.h>
+static int first(char sort, va_list list)
+{
+    if (sort == 'd')
+        return va_arg(list, int) == 12345 ? 1 : 2;
+    return 0;
+}
+int pick(char sort, ...)
+{
+    va_list list;
+    va_start(list, sort);
+    int picked = first(sort, list);
+    va_end(list);
+    return picked;
+}
+)");
+    EXPECT_EQ(unit["goals"]["branch"]["covered"], 4);
+    EXPECT_THAT(suite.read("jackdaw-tests/test_unit.c"), HasSubstr("pick('d', 12345)"));
+    EXPECT_THAT(suite.read("jackdaw-tests/test_unit.c"), Not(HasSubstr("pick('d')")));
+}
+
 TEST(Memory, AWildIndexOrAStubsInventionIsNoFinding) {
     const Json unit = Suite().generateFrom(R"(struct text { char *bytes; unsigned length; };
 void take(struct text *text);
