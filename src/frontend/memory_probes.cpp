@@ -38,7 +38,7 @@ public:
             } else if (const auto* binary = dyn_cast<BinaryOperator>(&node);
                        binary != nullptr && binary->getOpcode() == BO_Sub &&
                        binary->getRHS()->getType()->isPointerType() &&
-                       !isConstant(*binary, context_)) {
+                       !isConstant(*binary, context_) && !isWrittenNull(*binary->getRHS())) {
                 checkDifference(*binary);
             } else if (binary != nullptr && scrambles(*binary)) {
                 refuseAddressesIn(*binary);
@@ -47,6 +47,13 @@ public:
     }
 
 private:
+    /// Old code tests alignment on `p - (char *)0`.
+    [[nodiscard]] bool isWrittenNull(const Expr& pointer) const {
+        bool isSet = true;
+        return isConstant(pointer, context_) &&
+               pointer.EvaluateAsBooleanCondition(isSet, context_) && !isSet;
+    }
+
     /// As a hash does, and a test of alignment does not.
     [[nodiscard]] bool scrambles(const BinaryOperator& binary) const {
         return binary.getOpcode() == BO_Xor || binary.getOpcode() == BO_Mul ||

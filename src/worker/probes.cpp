@@ -65,7 +65,7 @@ void jackdaw_callee(Address function, unsigned site) {
 
 void jackdaw_subtracted(Address left, Address right) {
     // The distance between two objects differs from build to build.
-    if (right != 0 && (left == 0 || lieApart(left, right))) {
+    if (right == 0 ? allMemory.holds(left) : left == 0 || lieApart(left, right)) {
         machine->leave(Ending::Abandoned);
     }
 }

@@ -120,6 +120,16 @@ int pick(char sort, ...)
     EXPECT_THAT(suite.read("jackdaw-tests/test_unit.c"), Not(HasSubstr("pick('d')")));
 }
 
+TEST(Memory, NoTestMeasuresFromANullPointer) {
+    const Json unit = Suite().generateFrom(R"(int is_far(const char *start, const char *end)
+{
+    return end && !start && end - start > 100 ? 1 : 2;
+}
+int is_odd(const char *text) { return (text - (char *)0) & 1 ? 1 : 2; }
+)");
+    EXPECT_EQ(unit["goals"]["branch"]["covered"], 5);
+}
+
 TEST(Memory, AWildIndexOrAStubsInventionIsNoFinding) {
     const Json unit = Suite().generateFrom(R"(struct text { char *bytes; unsigned length; };
 void take(struct text *text);

@@ -205,7 +205,9 @@ private:
         addStepsToPaths(unit_, options_, coverage);
         const double tests = static_cast<double>(coverage.size()) / 4;
         const double mutantSeconds = 2.2 * buildSeconds_;
-        const double spare = deadline() - now() - replaySeconds(tests);
+        // On a busy machine the build alone can use up a short time, and no search means no tests.
+        constexpr double leastSeconds = 0.5;
+        const double spare = std::max(deadline() - now() - replaySeconds(tests), leastSeconds);
         result_.hasMutants = goals_.size() > sought && spare > 2.5 * mutantSeconds;
         const double end = now() + (spare - (result_.hasMutants ? mutantSeconds : 0)) *
                                        (spare > 8 * replaySeconds(tests) ? 0.74 : 0.68);
