@@ -25,3 +25,17 @@ foreach(name IN LISTS folders)
     add_dependencies(tests test_${name})
   endif()
 endforeach()
+
+# Each function check_<name> of checks/<file>.py becomes the test checks.<file>.<name>.
+file(GLOB check_files CONFIGURE_DEPENDS checks/*.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${check_files})
+foreach(file IN LISTS check_files)
+  cmake_path(GET file STEM stem)
+  file(STRINGS "${file}" names REGEX "^def check_")
+  list(TRANSFORM names REPLACE "^def check_([A-Za-z0-9_]+).*" "\\1")
+  foreach(name IN LISTS names)
+    add_test(NAME checks.${stem}.${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checks/run" "${file}" ${name})
+    set_tests_properties(checks.${stem}.${name} PROPERTIES TIMEOUT 300
+                         ENVIRONMENT "JACKDAW=$<TARGET_FILE:jackdaw>")
+  endforeach()
+endforeach()
