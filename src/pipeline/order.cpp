@@ -47,7 +47,7 @@ order::Weights weightsFrom(const std::vector<double>& given) {
 
 order::Plan planIntegration(const Project& project, const order::PlanOptions& options,
                             unsigned jobs) {
-    calls::CallGraph graph = calls::buildCallGraph(project.units, jobs);
+    calls::CallGraph graph = calls::buildCallGraph(firstOfEachFile(project.units), jobs);
     for (const auto& failure : graph.failures) {
         fmt::print(stderr, "{}\n  {} is left out\n", failure.message, failure.file);
     }

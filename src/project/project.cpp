@@ -1,7 +1,8 @@
 #include "project/project.hpp"
 
-#include <map>
+#include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "project/compile_database.hpp"
 #include "project/cross/target.hpp"
@@ -31,7 +32,37 @@ void append(std::vector<std::string>& words, const std::vector<std::string>& mor
     words.insert(words.end(), more.begin(), more.end());
 }
 
+/// Each file once for each distinct set of flags, with those of `given` added.
+std::vector<SourceFile> buildsInDatabase(const ProjectOptions& options, const SourceFile& given) {
+    if (options.database.empty()) {
+        return {};
+    }
+    std::vector<SourceFile> builds;
+    std::set<std::tuple<fs::path, std::string, std::vector<std::string>, std::vector<std::string>>>
+        seen;
+    for (SourceFile& source : isIdeProject(options.database)
+                                  ? readIdeProject(options.database, options.configuration)
+                                  : readCompileDatabase(options.database)) {
+        append(source.flags, given.flags);
+        append(source.targetFlags, given.targetFlags);
+        append(source.droppedFlags, given.droppedFlags);
+        completeTarget(source);
+        if (seen.emplace(source.path, source.compiler, source.flags, source.targetFlags).second) {
+            builds.push_back(std::move(source));
+        }
+    }
+    return builds;
+}
+
 } // namespace
+
+std::vector<SourceFile> firstOfEachFile(const std::vector<SourceFile>& builds) {
+    std::set<fs::path> seen;
+    std::vector<SourceFile> first;
+    std::ranges::copy_if(builds, std::back_inserter(first),
+                         [&](const SourceFile& build) { return seen.insert(build.path).second; });
+    return first;
+}
 
 Project loadProject(const ProjectOptions& options) {
     const SourceFile given = sourceFileFrom({}, fs::current_path(), options.flags);
@@ -39,42 +70,29 @@ Project loadProject(const ProjectOptions& options) {
         throw InputError({"--configuration"}, "only a Keil or IAR project has configurations",
                          "give -p a .uvprojx or an .ewp file");
     }
+    std::vector<SourceFile> builds = buildsInDatabase(options, given);
     Project project;
-    std::map<fs::path, std::size_t> indexOf;
-    if (!options.database.empty()) {
-        for (SourceFile& source : isIdeProject(options.database)
-                                      ? readIdeProject(options.database, options.configuration)
-                                      : readCompileDatabase(options.database)) {
-            if (indexOf.try_emplace(source.path, project.sources.size()).second) {
-                append(source.flags, given.flags);
-                append(source.targetFlags, given.targetFlags);
-                append(source.droppedFlags, given.droppedFlags);
-                completeTarget(source);
-                project.sources.push_back(std::move(source));
-            }
-        }
-    }
-    std::set<std::size_t> named;
+    std::set<fs::path> named;
     for (const std::string& file : options.files) {
         requireCFile(file);
         const fs::path path = fs::canonical(file);
-        const auto [known, isNew] = indexOf.try_emplace(path, project.sources.size());
-        if (isNew) {
-            if (!options.database.empty()) {
-                throw InputError(
-                    {file}, "this file is not in " + options.database,
-                    "record the database again, or give the flags after -- without -p");
-            }
-            project.sources.push_back(given);
-            project.sources.back().path = path;
-            completeTarget(project.sources.back());
+        if (!named.insert(path).second) {
+            continue;
         }
-        if (named.insert(known->second).second) {
-            project.units.push_back(project.sources[known->second]);
+        if (options.database.empty()) {
+            builds.push_back(given);
+            builds.back().path = path;
+            completeTarget(builds.back());
+        } else if (std::ranges::count(builds, path, &SourceFile::path) == 0) {
+            throw InputError({file}, "this file is not in " + options.database,
+                             "record the database again, or give the flags after -- without -p");
         }
+        std::ranges::copy_if(builds, std::back_inserter(project.units),
+                             [&](const SourceFile& build) { return build.path == path; });
     }
+    project.sources = firstOfEachFile(builds);
     if (options.files.empty()) {
-        project.units = project.sources;
+        project.units = std::move(builds);
     }
     if (project.units.empty()) {
         throw InputError({options.database}, "there is no C file to work on",

@@ -17,9 +17,14 @@ struct ProjectOptions {
 };
 
 struct Project {
-    std::vector<SourceFile> units;   ///< The files named, or with none named every C file.
-    std::vector<SourceFile> sources; ///< Every C file that is known, the units included.
+    /// The files named, or with none named every C file: once for each distinct set of flags that
+    /// the file is built with, in the database's order.
+    std::vector<SourceFile> units;
+    std::vector<SourceFile> sources; ///< Every C file that is known, with its first set of flags.
 };
+
+/// For work that takes each file once.
+[[nodiscard]] std::vector<SourceFile> firstOfEachFile(const std::vector<SourceFile>& builds);
 
 /// Throws InputError for a file that is missing or is not C, and when there is no unit.
 [[nodiscard]] Project loadProject(const ProjectOptions& options);

@@ -77,7 +77,7 @@ emit::SuiteUnit unitUnderTest(const Bindings& bindings, const UsageOptions& opti
     const SourceFile own = sourceFileFrom({}, bindings.folder, bindings.flags);
     std::vector<emit::SuiteSource> sources;
     for (SourceFile& source :
-         loadProject({bindings.sources, options.database, options.flags}).units) {
+         firstOfEachFile(loadProject({bindings.sources, options.database, options.flags}).units)) {
         source.flags.insert(source.flags.begin(), own.flags.begin(), own.flags.end());
         source.targetFlags.insert(source.targetFlags.begin(), own.targetFlags.begin(),
                                   own.targetFlags.end());
