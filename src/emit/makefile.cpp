@@ -128,6 +128,10 @@ std::string supportFolder(std::size_t index) {
     return fmt::format("support{}", index);
 }
 
+std::string supportFolder(const SuiteUnit& /*unit*/) {
+    return supportFolder(0);
+}
+
 std::string linkedName(const SuiteUnit& unit, std::size_t index) {
     const std::string stem = safeStem(unit.linked[index].path);
     const auto same =

@@ -9,6 +9,7 @@ namespace jackdaw::emit {
 
 /// Where a build keeps the test support. Units with other ABI flags than the first take the next.
 [[nodiscard]] std::string supportFolder(std::size_t index);
+[[nodiscard]] std::string supportFolder(const SuiteUnit& unit);
 
 /// The name, without `.c`, of the file that compiles one of a unit's linked sources.
 [[nodiscard]] std::string linkedName(const SuiteUnit& unit, std::size_t index);
