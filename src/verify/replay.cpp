@@ -168,11 +168,11 @@ CommandResult Replayer::make(const std::string& target, std::size_t index) const
                               "EXTRA_CFLAGS=-DJACKDAW_SPIN_TIME=10000 " + build.flags +
                                   (build.compiler == "gcc" ? "" : " -ferror-limit=0")},
                     .directory = folder_,
-                    .environment = {"MAKEFLAGS=", "LC_ALL=C",
+                    .environment = {"MAKEFLAGS=", "LC_ALL=C", "STRICT_LINK=1",
                                     fmt::format("SOURCE_DATE_EPOCH={}", 100'000'001 * index)}};
     const std::string settings = fmt::format("{} {} {}", build.compiler, build.flags,
                                              fmt::join(unit_.source.build.abiFlags, " "));
-    const fs::path support = fs::path(build.name) / emit::supportFolder(0);
+    const fs::path support = fs::path(build.name) / emit::supportFolder(unit_);
     for (const std::string& name : restoreSupportObjects(settings, folder_ / support)) {
         command.words.push_back("--assume-old=" + (support / name).string());
     }

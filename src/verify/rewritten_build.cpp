@@ -45,7 +45,7 @@ fs::path RewrittenBuild::make(const std::string& text, const std::vector<fs::pat
         .words = {"make", "-s", "all", "BUILD=build", std::string("CC=") + clangProgram,
                   "EXTRA_CFLAGS=-fuse-ld=lld -Wl,--threads=1 -fbracket-depth=4096 -Ulinux -Uunix"},
         .directory = folder_,
-        .environment = {"MAKEFLAGS=", "LC_ALL=C"}};
+        .environment = {"MAKEFLAGS=", "LC_ALL=C", "STRICT_LINK=1"}};
     for (const fs::path& object : objects) {
         command.words.push_back(fmt::format("--eval={}: {}", program, object.filename().string()));
     }
