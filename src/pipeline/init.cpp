@@ -8,7 +8,7 @@
 namespace jackdaw {
 
 void runInit() {
-    if (fs::exists(settingsFileName)) {
+    if (fs::exists(fs::symlink_status(settingsFileName))) {
         throw InputError({settingsFileName}, "this file exists already, and is left as it is",
                          "edit it, or move it away to get a new one");
     }

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -11,32 +12,46 @@
 
 #include "support/error.hpp"
 #include "system/input_file.hpp"
+#include "system/partial_file.hpp"
 
 namespace jackdaw {
+namespace {
+
+[[noreturn]] void abandonWriting(const fs::path& partial, const fs::path& path,
+                                 const std::string& cause) {
+    unlink(partial.c_str());
+    throw InputError({path.string()}, "cannot be written: " + cause,
+                     "check the folder's permissions and free space");
+}
+
+} // namespace
 
 std::string readFile(const fs::path& path) {
     constexpr std::uint64_t mostMebibytes = 4096;
     return readAtMost(mostMebibytes, path);
 }
 
-void writeFile(const fs::path& path, std::string_view bytes) {
+fs::path writeBeside(const fs::path& path, std::string_view bytes) {
     std::error_code error;
     fs::create_directories(fs::absolute(path).parent_path(), error);
-    const fs::path partial = fmt::format("{}.{}.jackdaw-partial", path.string(), gettid());
+    fs::path partial = fmt::format("{}.{}.jackdaw-partial", path.string(), gettid());
     std::ofstream file(partial, std::ios::binary);
     file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
     file.close();
-    if (file) {
-        fs::rename(partial, path, error);
-    } else if (!error) {
-        error.assign(errno, std::generic_category());
+    if (!file) {
+        abandonWriting(partial, path, error ? error.message() : std::strerror(errno));
     }
-    if (error) {
-        const std::string cause = error.message();
-        fs::remove(partial, error);
-        throw InputError({path.string()}, "cannot be written: " + cause,
-                         "check the folder's permissions and free space");
+    return partial;
+}
+
+void moveIntoPlace(const fs::path& partial, const fs::path& path) {
+    if (std::rename(partial.c_str(), path.c_str()) != 0) {
+        abandonWriting(partial, path, std::strerror(errno));
     }
+}
+
+void writeFile(const fs::path& path, std::string_view bytes) {
+    moveIntoPlace(writeBeside(path, bytes), path);
 }
 
 fs::path cacheDirectory() {

@@ -1,6 +1,7 @@
 // The commands of `mine` that describe a log's uses.
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -9,6 +10,7 @@
 #include "pipeline/mine/mine.hpp"
 #include "pipeline/mine/output.hpp"
 #include "support/text.hpp"
+#include "system/output_file.hpp"
 #include "usage/csv_writer.hpp"
 
 namespace jackdaw {
@@ -118,18 +120,13 @@ void mineSummary(const MineOptions& options, std::size_t top) {
 }
 
 void mineModel(const MineOptions& options, std::optional<unsigned> order, const fs::path& output) {
-    for (const fs::path& input : {options.log.path, options.log.useful}) {
-        if (std::error_code ignored; fs::equivalent(input, output, ignored)) {
-            throw InputError({output.string()}, "the model would replace this input",
-                             "give -o another name");
-        }
-    }
+    const OutputFile file(output, Seal::Table, std::array{options.log.path, options.log.useful});
     const mining::LoadedLog loaded = mining::loadLog(options.log, mining::Detail::Ranges);
     printLoadReport(loaded.report);
     const mining::OrderChoice choice =
         order ? mining::OrderChoice{*order} : mining::chooseOrder(loaded.log);
     const usage::Model model = mining::fitModel(loaded.log, choice.order);
-    writeFile(output, usage::modelCsv(model));
+    file.write(usage::modelCsv(model));
 
     const LogOverview overview(loaded);
     if (options.format == MineFormat::Json) {

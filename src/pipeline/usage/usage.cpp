@@ -1,12 +1,15 @@
 #include "pipeline/usage/usage.hpp"
 
+#include <array>
+#include <optional>
+
 #include <fmt/format.h>
 
 #include "pipeline/usage/c_suite.hpp"
 #include "pipeline/usage/model_names.hpp"
 #include "support/error.hpp"
-#include "system/files.hpp"
 #include "system/graphviz.hpp"
+#include "system/output_file.hpp"
 #include "usage/csv_writer.hpp"
 #include "usage/read/read_model.hpp"
 #include "usage/report/reports.hpp"
@@ -58,14 +61,20 @@ void runUsageGen(const UsageOptions& options) {
         throw InputError({}, "--shifts is for the sampler balanced",
                          "leave one of the two options out");
     }
+    std::optional<OutputFile> plot;
+    if (!options.plot.empty()) {
+        plot.emplace(options.plot, Seal::Markup, std::array{fs::path(options.model)});
+    }
     const usage::UsageModel model(readUsageModel(options));
     const usage::Suite suite = usage::generate(model, options.suite);
     printUsageNotes(suite.notes);
-    if (!options.plot.empty()) {
-        writeFile(options.plot, usage::convergenceSvg(suite));
-    }
     if (options.format == "c") {
         printUsageNotes(writeUsageSuite(model, suite, options));
+    }
+    if (plot) {
+        plot->write(usage::convergenceSvg(suite));
+    }
+    if (options.format == "c") {
         fmt::print("{}Written to {}; run them with make test there\n",
                    usage::suiteSummary(model, suite), options.out);
     } else if (options.format == "summary") {

@@ -64,7 +64,8 @@ private:
                               columns_.condition,   columns_.tested};
         const std::vector<std::string>& titles = columns_.table.header().fields;
         for (std::size_t i = 0; i < titles.size(); ++i) {
-            if (!titles[i].empty() && std::ranges::count(used, Column(i)) == 0) {
+            if (!titles[i].empty() && titles[i] != "checksum" &&
+                std::ranges::count(used, Column(i)) == 0) {
                 draft_.note(fmt::format("the column \"{}\" is not used", titles[i]));
             }
         }
