@@ -1,10 +1,13 @@
 #include "frontend/linking.hpp"
 
+#include "frontend/analyse/function_hashes.hpp"
+#include "frontend/analyse/meaning.hpp"
 #include "frontend/host_copy/fixed_calls.hpp"
 #include "frontend/library.hpp"
 #include "frontend/parse.hpp"
 #include "frontend/walk.hpp"
 #include "project/host_build.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
 
@@ -35,10 +38,12 @@ bool touchesHardware(const Stmt& node) {
 const Linker::Summary& Linker::summaryOf(std::size_t index) {
     const auto [entry, isNew] = summaries_.try_emplace(index);
     Summary& summary = entry->second;
-    const auto define = [&](const NamedDecl& declaration, const Stmt* code, bool isState) {
+    const auto define = [&](const NamedDecl& declaration, const Stmt* code, bool isState,
+                            std::uint64_t hash) {
         Definition& definition = summary[declaration.getName().str()];
         definition.isStatic = !declaration.isExternallyVisible();
         definition.isState = isState;
+        definition.hash = hash;
         forEachNode(code, [&](const Stmt& node) {
             const auto* call = dyn_cast<CallExpr>(&node);
             definition.isState |=
@@ -60,16 +65,22 @@ const Linker::Summary& Linker::summaryOf(std::size_t index) {
     }
     try {
         const HostBuild build = hostBuildOf(sources_[index]);
-        parse({sources_[index].path, build.flags}, [&](ParsedFile& file) {
+        parse({sources_[index].path, build.flags, true}, [&](ParsedFile& file) {
+            Meanings meanings(file);
+            const std::uint64_t flags = hashOfFlags(build.flags);
+            const auto hashOf = [&](const ValueDecl& symbol) {
+                return mixHash(meanings.ownHashOf(symbol), flags);
+            };
             for (const FunctionDecl* function : file.definitions()) {
-                define(*function, function->getBody(), false);
+                define(*function, function->getBody(), false, hashOf(*function));
             }
             for (const Decl* declaration : file.context.getTranslationUnitDecl()->decls()) {
                 if (const auto* variable = dyn_cast<VarDecl>(declaration);
                     variable != nullptr && variable->hasDefinition() != VarDecl::DeclarationOnly) {
                     define(*variable, variable->getAnyInitializer(),
                            !variable->getType().isConstant(file.context) ||
-                               variable->getType()->isFunctionPointerType());
+                               variable->getType()->isFunctionPointerType(),
+                           hashOf(*variable));
                 }
             }
         });
@@ -135,20 +146,24 @@ bool Linker::gather(const std::string& name, const SourceFile& unit, bool allowS
 std::vector<LinkedFile> Linker::link(const SourceFile& unit, const std::set<std::string>& undefined,
                                      LinkMode mode, const std::set<std::string>& forced) {
     const std::scoped_lock lock(mutex_);
-    std::map<std::size_t, std::set<std::string>> names;
+    std::map<std::size_t, LinkedFile> byIndex;
     for (const std::string& name : undefined) {
         const bool allowState = mode == LinkMode::All || forced.contains(name);
         if (std::set<Symbol> needed;
             (mode != LinkMode::None || allowState) && gather(name, unit, allowState, needed)) {
+            std::uint64_t hash = 0;
             for (const auto& [file, symbol] : needed) {
-                names[file].insert(symbol);
+                byIndex[file].source = sources_[file];
+                byIndex[file].names.insert(symbol);
+                hash += summaryOf(file).at(symbol).hash;
             }
+            byIndex.at(fileDefining(name, unit).value_or(0)).hashes[name] = hash;
         }
     }
     std::vector<LinkedFile> files;
-    files.reserve(names.size());
-    for (auto& [file, symbols] : names) {
-        files.push_back({sources_[file], std::move(symbols)});
+    files.reserve(byIndex.size());
+    for (auto& [index, file] : byIndex) {
+        files.push_back(std::move(file));
     }
     return files;
 }

@@ -21,6 +21,8 @@ enum class LinkMode : std::uint8_t {
 struct LinkedFile {
     SourceFile source;
     std::set<std::string> names; ///< What the unit needs of it.
+    /// For each name that the unit itself uses, a hash of its meaning and of all that it leads to.
+    std::map<std::string, std::uint64_t> hashes;
 };
 
 /// Finds definitions in the project's files, and parses each file at most once.
@@ -38,6 +40,7 @@ private:
         std::set<std::string> uses;
         bool isState = false; ///< A variable that can change, or code that touches hardware.
         bool isStatic = false;
+        std::uint64_t hash = 0; ///< Of its own meaning and its flags.
     };
     using Summary = std::map<std::string, Definition>;
     using Symbol = std::pair<std::size_t, std::string>;

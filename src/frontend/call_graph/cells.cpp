@@ -29,7 +29,7 @@ std::string sharedNameOf(const RecordDecl& record) {
 }
 
 bool canHideAnAddress(const FieldDecl* field) {
-    const Type* type = field->getType()->getBaseElementTypeUnsafe();
+    const clang::Type* type = field->getType()->getBaseElementTypeUnsafe();
     return !functionBehind(field->getType()) && (type->isPointerType() || type->isIntegerType());
 }
 
@@ -45,7 +45,7 @@ bool mayHoldAnAddress(const Expr& value, const ASTContext& context) {
 } // namespace
 
 const FunctionType* functionBehind(QualType type) {
-    for (const Type* level = type.getCanonicalType().getTypePtr();;) {
+    for (const clang::Type* level = type.getCanonicalType().getTypePtr();;) {
         if (const auto* atomic = dyn_cast<AtomicType>(level)) {
             level = atomic->getValueType().getTypePtr();
         } else if (isa<PointerType, ArrayType>(level)) {

@@ -31,19 +31,59 @@ std::vector<Creditable> creditableFeatures(const Unit& unit) {
 std::vector<Creditable> creditableMarks(const Program& program) {
     std::vector<Creditable> all(program.markCount());
     std::map<std::uint32_t, std::uint32_t> firstMarks;
-    for (const auto [function, line, mark] : program.statements) {
-        const std::uint32_t first = firstMarks.try_emplace(function, mark).first->second;
-        all[mark] = {function, fmt::format("run {}", mark - first)};
+    for (const Statement& statement : program.statements) {
+        const std::uint32_t first =
+            firstMarks.try_emplace(statement.function, statement.mark).first->second;
+        all[statement.mark] = {statement.function, fmt::format("run {}", statement.mark - first)};
     }
     return all;
 }
 
-/// For each function, a hash of the code by which tests can come to it, and of what that calls.
+/// The variables and the kinds of struct by which a function can pass state on to another.
+std::set<std::pair<bool, std::uint32_t>> stateOf(const Program& program, std::uint32_t function) {
+    std::set<std::pair<bool, std::uint32_t>> state;
+    for (const std::uint32_t reached : program.reachableFrom(function)) {
+        for (const std::uint32_t variable : program.functions[reached].uses.variables) {
+            if (!program.variables[variable].isConst) {
+                state.emplace(true, variable);
+            }
+        }
+    }
+    const auto addRecord = [&](TypeId id) {
+        const Type& type = program.types[id];
+        const Type& held = type.kind == TypeKind::Pointer ? program.types[type.element] : type;
+        if (held.isRecord()) {
+            state.emplace(false, held.identity);
+        }
+    };
+    addRecord(program.functions[function].signature.result);
+    for (const Field& parameter : program.argumentsOf(function)) {
+        addRecord(parameter.type);
+    }
+    return state;
+}
+
+/// For each function, a hash of the code by which tests can come to it, of the code that shares
+/// state with that, and of what both call.
 std::vector<std::string> codeAroundEach(const Program& program) {
+    std::vector<std::set<std::pair<bool, std::uint32_t>>> states(program.functions.size());
+    std::map<std::pair<bool, std::uint32_t>, std::uint64_t> sharers;
+    for (std::uint32_t function = 0; function < states.size(); ++function) {
+        if (program.functions[function].origin == Origin::Unit) {
+            states[function] = stateOf(program, function);
+        }
+        for (const auto& state : states[function]) {
+            sharers[state] += program.functions[function].hash;
+        }
+    }
     std::vector<std::uint64_t> sums(program.functions.size());
     for (std::uint32_t caller = 0; caller < sums.size(); ++caller) {
+        std::uint64_t hash = program.functions[caller].hash;
+        for (const auto& state : states[caller]) {
+            hash += mixHash(sharers[state], 0);
+        }
         for (const std::uint32_t reached : program.reachableFrom(caller)) {
-            sums[reached] += program.functions[caller].hash;
+            sums[reached] += hash;
         }
     }
     std::vector<std::string> hashes;

@@ -9,14 +9,15 @@
 namespace jackdaw::gen {
 namespace {
 
-/// What the outcome of a search for a function's goals depends on: its code and rules, and for a
-/// static function those of its callers too.
+/// What the outcome of a search for a function's goals depends on: its code and rules, and those of
+/// its callers too if it is static or has rules, since a proof may then lean on them.
 std::vector<std::string> searchBasesOf(const Unit& unit, const Options& options) {
     const std::vector<Function>& functions = unit.program.functions;
     std::vector<std::uint64_t> sums(functions.size());
     for (std::uint32_t caller = 0; caller < functions.size(); ++caller) {
         for (const std::uint32_t reached : unit.program.reachableFrom(caller)) {
-            if (reached == caller || functions[reached].isStatic || unit.program.hasSteps()) {
+            if (reached == caller || functions[reached].isStatic || unit.ruleHashes[reached] != 0 ||
+                unit.program.hasSteps()) {
                 sums[reached] += mixHash(functions[caller].hash, unit.ruleHashes[caller]);
             }
         }
