@@ -43,9 +43,9 @@ def by_llvm_cov(suite: Path) -> tuple[int, dict[Path, Branches]]:
                      "EXTRA_CFLAGS=-fprofile-instr-generate -fcoverage-mapping").split()[-4]
         run("llvm-profdata-19", "merge", f"{work}/raw", "-o", f"{work}/profile")
         units = {}
-        for unit in json.loads((suite / "kept.json").read_text())["units"]:
-            source = suite / unit["source"]["path"]
+        for kept in sorted(suite.glob("kept/*.json")):
+            source = suite / json.loads(kept.read_text())["source"]["path"]
             units[source] = branches_in(
-                run("llvm-cov-19", "export", "-format=lcov", f"{work}/test_{unit['stem']}",
+                run("llvm-cov-19", "export", "-format=lcov", f"{work}/test_{kept.stem}",
                     f"-instr-profile={work}/profile")).get(source.name, Branches())
         return int(passed), units

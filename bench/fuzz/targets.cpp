@@ -12,7 +12,8 @@
 #include "project/cross/host_text.hpp"
 #include "project/ide_project.hpp"
 #include "project/settings.hpp"
-#include "store/kept.hpp"
+#include "store/kept_files.hpp"
+#include "store/merge_conflict.hpp"
 #include "support/error.hpp"
 #include "usage/certify/certificate.hpp"
 #include "usage/read/read_model.hpp"
@@ -104,9 +105,14 @@ Program pumpProgram() {
     return program;
 }
 
-void readKept(std::string_view bytes) {
+void readKept(std::string_view bytes, const std::string& name) {
     static const Program program = pumpProgram();
-    const store::Kept kept = store::decodeKept(bytes, "kept.json");
+    store::Kept kept;
+    for (const std::string& side :
+         store::sidesOfConflict(bytes, true)
+             .value_or(std::array<std::string, 2>{std::string(bytes), std::string(bytes)})) {
+        store::absorb(kept, store::decodeKept(side, name, name));
+    }
     for (const store::KeptUnit& unit : kept.units) {
         for (const store::KeptTest& test : unit.tests) {
             (void)store::inputOf(program, test.input);
@@ -131,7 +137,8 @@ void readStoredSettings(std::string_view bytes) {
     attempt([&] { readBoundCalls(file); });
     attempt([&] { return mutate::Suppressions({}, file); });
     attempt([&] { return mutate::Suppressions({file}, "absent"); });
-    attempt([&] { readKept(bytes); });
+    attempt([&] { readKept(bytes, store::keptFileName); });
+    attempt([&] { readKept(bytes, store::keptFileOf("pump")); });
 }
 
 void readProjects(std::string_view bytes) {

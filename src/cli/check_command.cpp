@@ -15,6 +15,10 @@ void addCheckCommand(CommandLine& line) {
     command.add_option("out", options->out, "The folder of the suite")
         ->type_name("OUT")
         ->capture_default_str();
+    command
+        .add_option("-p,--database", options->project.database,
+                    "The compile database or IDE project, if it is not where gen read it")
+        ->type_name("DB");
     addExistingSuiteOptions(command, options->existing);
     addGateOptions(command, options->gates);
     addJobsOption(command, options->jobs);

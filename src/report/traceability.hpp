@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 
@@ -8,6 +9,9 @@
 namespace jackdaw::report {
 
 /// CSV with a row for each requirement and test of it, and one for a requirement without a test.
-[[nodiscard]] std::string traceabilityTable(std::span<const UnitReport> units);
+/// The units `others` keep the rows that they have in the table `earlier`.
+[[nodiscard]] std::string traceabilityTable(std::span<const UnitReport> units,
+                                            std::string_view earlier,
+                                            const std::set<std::string>& others);
 
 } // namespace jackdaw::report

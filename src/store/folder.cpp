@@ -9,6 +9,9 @@
 
 #include <fmt/format.h>
 
+#include "store/kept_files.hpp"
+#include "store/merge_conflict.hpp"
+#include "store/written_file.hpp"
 #include "support/error.hpp"
 #include "system/input_file.hpp"
 #include "system/interrupt.hpp"
@@ -61,6 +64,10 @@ void removeUnfinished(const fs::path& folder) {
     }
 }
 
+bool holds(const fs::path& file, std::string_view text) {
+    return fs::exists(file) && hashOfContents(readFile(file)) == hashOfContents(text);
+}
+
 /// Writes all of `changes` where the next `finishUpdate` finds them, or else leaves no trace.
 void commit(const fs::path& folder, const fs::path& name,
             const std::map<std::string, std::string>& changes) {
@@ -84,8 +91,33 @@ Folder::Folder(const fs::path& name)
     removeUnfinished(path_);
     finishUpdate();
     if (fs::exists(path_ / keptFileName)) {
-        kept_ =
-            decodeKept(readText(largestKeptMebibytes, path_ / keptFileName), nameOf(keptFileName));
+        read(keptFileName);
+    }
+    std::error_code absent;
+    for (const fs::path& file : fs::directory_iterator(path_ / keptFolderName, absent)) {
+        if (file.extension() == ".json") {
+            read(keptFileOf(file.stem()));
+        }
+    }
+}
+
+void Folder::read(const std::string& file) {
+    const std::string text = readText(largestKeptMebibytes, path_ / file);
+    if (const auto sides = sidesOfConflict(text, true)) {
+        for (const std::string& side : *sides) {
+            absorb(kept_, decodeKept(side, file, nameOf(file)));
+        }
+        kept_.conflicts.push_back(file);
+    } else {
+        absorb(kept_, decodeKept(text, file, nameOf(file)));
+    }
+}
+
+void Folder::requireResolved() const {
+    if (!kept_.conflicts.empty()) {
+        throw InputError(
+            {nameOf(kept_.conflicts[0])}, "this file has a merge conflict",
+            "leave it as it is and run jackdaw gen, which keeps the tests of both sides");
     }
 }
 
@@ -97,7 +129,7 @@ Folder::~Folder() {
 
 bool Folder::wrote(const std::string& file, std::string_view text) const {
     const auto written = kept_.files.find(file);
-    return written != kept_.files.end() && written->second.hash == hashOfContents(text);
+    return written != kept_.files.end() && isAsWritten(written->second, text);
 }
 
 bool Folder::isEdited(const std::string& file) const {
@@ -110,17 +142,22 @@ void Folder::requireUnedited(const std::string& file) const {
     }
     const auto written = kept_.files.find(file);
     if (written == kept_.files.end()) {
-        throw InputError({nameOf(file)},
-                         fmt::format("Jackdaw needs this name, and {} has no record of the file; "
-                                     "nothing was changed",
-                                     keptFileName),
-                         "move it away, or name another folder with -o");
+        throw InputError(
+            {nameOf(file)},
+            "Jackdaw needs this name, and has no record of writing the file; nothing was changed",
+            "move it away, or name another folder with -o");
     }
     const std::string& stem = written->second.unit;
+    if (sidesOfConflict(readFile(path_ / file), false)) {
+        throw InputError({nameOf(file)}, "this file has a merge conflict; nothing was changed",
+                         "save any changes of your own elsewhere, delete the file and run gen "
+                         "again, which keeps the tests of both sides");
+    }
     throw InputError({nameOf(file)},
                      "this file was edited, and now has to be written again; nothing was changed",
-                     (stem.empty() ? "save your changes elsewhere"
-                                   : fmt::format("move your changes to user_{}.c", stem)) +
+                     (stem.empty() || stem == optionalUnit
+                          ? "save your changes elsewhere"
+                          : fmt::format("move your changes to user_{}.c", stem)) +
                          ", delete the file and run gen again");
 }
 
@@ -140,23 +177,29 @@ void Folder::update(Kept next, const std::map<std::string, NewFile>& files,
         }
     }
     for (const auto& [file, wanted] : files) {
-        next.files[file] = {hashOfContents(wanted.text), wanted.unit};
-        const bool exists = fs::exists(path_ / file);
-        if (exists && hashOfContents(readFile(path_ / file)) == next.files[file].hash) {
+        next.files[file] = recordOfFile(wanted.text, wanted.unit);
+        if (holds(path_ / file, wanted.text)) {
             continue;
         }
-        if (exists && wrote(file, wanted.text)) {
+        if (isEdited(file) && wrote(file, wanted.text) &&
+            !sidesOfConflict(readFile(path_ / file), false)) {
             fmt::print(stderr, "{} was edited, and is left as it is\n", nameOf(file));
             continue;
         }
         requireUnedited(file);
         changes[file] = wanted.text;
     }
-    std::string text = encodeKept(next);
-    requireAtMost(largestKeptMebibytes, text.size(), nameOf(keptFileName));
-    if (!fs::exists(path_ / keptFileName) ||
-        hashOfContents(readFile(path_ / keptFileName)) != hashOfContents(text)) {
-        changes[keptFileName] = std::move(text);
+    const std::map<std::string, std::string> keptFiles = encodeKept(next);
+    for (const KeptUnit& unit : kept_.units) {
+        if (!keptFiles.contains(keptFileOf(unit.stem))) {
+            changes[keptFileOf(unit.stem)] = "";
+        }
+    }
+    for (const auto& [file, text] : keptFiles) {
+        requireAtMost(largestKeptMebibytes, text.size(), nameOf(file));
+        if (!holds(path_ / file, text)) {
+            changes[file] = text;
+        }
     }
     if (!changes.empty()) {
         commit(path_, name_, changes);

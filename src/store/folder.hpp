@@ -36,6 +36,9 @@ public:
     /// Whether `text` is what Jackdaw last wrote to a file.
     [[nodiscard]] bool wrote(const std::string& file, std::string_view text) const;
 
+    /// Throws InputError while a kept file has a merge conflict, which only an update resolves.
+    void requireResolved() const;
+
     /// Throws InputError when a file that is about to change is the user's.
     void requireUnedited(const std::string& file) const;
 
@@ -46,6 +49,7 @@ public:
 
 private:
     void finishUpdate() const;
+    void read(const std::string& file);
 
     fs::path name_;
     fs::path path_;

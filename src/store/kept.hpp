@@ -6,28 +6,26 @@
 #include <string_view>
 #include <vector>
 
+#include "model/test_record.hpp"
 #include "store/kept_input.hpp"
 
-/// What OUT remembers between runs. The members' names are the keys of kept.json, which every
+/// What OUT remembers between runs. The members' names are the keys of the kept files, which every
 /// later release must read: add members, and never rename one. Ids and hashes are in hexadecimal.
 namespace jackdaw::store {
 
-inline constexpr const char* keptFileName = "kept.json";
-inline constexpr int keptFormat = 1;
-
-struct KeptTest {
-    std::string name;
-    std::vector<std::string> text; ///< Its lines, as they stand in the test file.
+struct KeptTest : TestRecord {
     KeptInput input;
-    std::string rules;              ///< A hash of the user's rules that it was written under.
-    std::vector<std::string> kills; ///< Mutants.
-    std::string code;               ///< A hash of the functions that it killed them in.
+    std::string rules; ///< A hash of the user's rules that it was written under.
+    /// The mutants to try it on. Each counts only while the test still kills it.
+    std::vector<std::string> kills;
 };
 
 struct KeptFinding {
     std::string kind;
     std::string function;
-    std::uint32_t line = 0;
+    /// Lines from the start of the function, which edits above it do not change.
+    std::int32_t offset = 0;
+    std::uint32_t line = 0; ///< In the file. Only format 1 has this, in place of `offset`.
     std::uint32_t ensure = 0;
     bool precondition = false;
     KeptInput input;
@@ -54,6 +52,16 @@ struct KeptSource {
     std::vector<std::string> flags;
     std::vector<std::string> target;
     std::vector<std::string> dropped;
+};
+
+/// Where a unit's flags came from, so that `check` can look there again.
+struct KeptProject {
+    std::string database; ///< As seen from OUT; empty when the command line gave all flags.
+    std::string configuration;
+    std::vector<std::string> flags; ///< Those after `--`.
+    bool whole = false;             ///< No file was named, so each of the database is a unit.
+
+    friend bool operator==(const KeptProject&, const KeptProject&) = default;
 };
 
 /// What the integration tests were planned from. Empty for any other unit.
@@ -95,6 +103,7 @@ struct KeptField {
 struct KeptUnit {
     std::string stem;
     KeptSource source;
+    KeptProject project;
     std::vector<KeptSource> linked;
     bool registers = false;
     std::vector<std::string> goals;
@@ -111,9 +120,13 @@ struct KeptUnit {
     KeptField field;
 };
 
+/// Stands for the unit of a shared file that stays, even when a run has no need of it.
+inline constexpr std::string_view optionalUnit = "*";
+
 struct WrittenFile {
-    std::string hash;
-    std::string unit; ///< Its stem; empty for a file that all units share.
+    std::vector<std::string> hashes; ///< See written_file.hpp.
+    std::string unit;                ///< Its stem; empty for a file that all units share.
+    bool merged = false;             ///< The hashes are those of both sides of a merge conflict.
 };
 
 /// What one run with `--shard` has done.
@@ -126,21 +139,16 @@ struct KeptShard {
 };
 
 struct Kept {
-    int format = keptFormat;
     std::string settings; ///< Where jackdaw.toml is, as seen from OUT.
     std::vector<KeptUnit> units;
     std::map<std::string, WrittenFile> files;
     std::vector<KeptShard> shards;
+    std::vector<std::string> conflicts; ///< The kept files in which git left a merge conflict.
 };
 
 [[nodiscard]] std::string hexadecimal(std::uint64_t hash);
 
 /// A checkout may turn line ends into CR LF, which this does not take for an edit.
 [[nodiscard]] std::string hashOfContents(std::string_view bytes);
-
-[[nodiscard]] std::string encodeKept(const Kept& kept);
-
-/// Throws InputError, which names `file`, for damaged text and for a later format.
-[[nodiscard]] Kept decodeKept(std::string_view text, const std::string& file);
 
 } // namespace jackdaw::store

@@ -53,8 +53,9 @@ TEST_F(Plant, ShardsMergeIntoWhatOneRunWrites) {
     EXPECT_FALSE(has("jackdaw-tests"));
 
     ASSERT_THAT(jackdaw({"report", "parts/1", "parts/2", "parts/3"}), ends(0, "pump.c"));
-    for (const std::string file : {"test_pump.c", "test_valve.c", "fixture_pump.h",
-                                   "findings_valve.c", "Makefile", "kept.json"}) {
+    for (const std::string file :
+         {"test_pump.c", "test_valve.c", "fixture_pump.h", "findings_valve.c", "Makefile",
+          "kept.json", "kept/valve.json"}) {
         EXPECT_EQ(read("jackdaw-tests/" + file), read("whole/" + file)) << file;
     }
     EXPECT_EQ(totalsIn("jackdaw-tests"), totalsIn("whole"));

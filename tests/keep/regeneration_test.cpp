@@ -10,18 +10,18 @@ TEST(Regeneration, ChangesNothingUntilTheNewResultIsAccepted) {
     const SuiteWorkspace work;
     ASSERT_THAT(work.gen(), ends(0, "division-by-zero"));
     const std::string tests = work.tests();
-    const std::string kept = work.read("out/kept.json");
+    const std::string kept = work.read("out/kept/valve.json");
     const std::string findings = work.read("out/findings_valve.c");
     EXPECT_THAT(work.gen(), ends(0, "division-by-zero"));
     EXPECT_THAT(work.read("out/report.json"), HasSubstr("\"executions\": 0"));
-    EXPECT_EQ(work.read("out/kept.json"), kept);
+    EXPECT_EQ(work.read("out/kept/valve.json"), kept);
     EXPECT_EQ(work.read("out/findings_valve.c"), findings);
 
     work.replace("valve.c", "return 7;", "/* Now more. */\n    return 8;");
     const CommandResult changed = work.gen();
     EXPECT_THAT(changed, ends(1, "-     CHECK_INT(7, result);\n  +     CHECK_INT(8, result);"));
     EXPECT_EQ(work.tests(), tests);
-    EXPECT_EQ(work.read("out/kept.json"), kept);
+    EXPECT_EQ(work.read("out/kept/valve.json"), kept);
     EXPECT_THAT(work.gen({"--accept-only", "clamp"}), ends(2, "no kept test"));
 
     EXPECT_THAT(work.gen({"--accept"}), ends(0, "valve.c:15  division-by-zero"));
@@ -62,13 +62,13 @@ TEST(Check, CountsTheUsersTestsFirstAndAppliesGates) {
     EXPECT_THAT(work.read("out/traceability.csv"),
                 HasSubstr("REQ-7,valve.c,share,magic_total,user_valve.c,1,user,passed"));
 
-    const std::string kept = work.read("out/kept.json");
+    const std::string kept = work.read("out/kept/valve.json");
     EXPECT_THAT(work.jackdaw({"check", "out", "--fail-under", "branch=x"}), ends(2, "percentage"));
     const CommandResult gated =
         work.jackdaw({"check", "out", "--fail-under", "branch=51", "--fail-on-findings"});
     EXPECT_THAT(gated, ends(1, "branch coverage is 50.0% (2 of 4), below 51%"));
     EXPECT_THAT(gated.output, HasSubstr("Gate missed: 1 finding"));
-    EXPECT_EQ(work.read("out/kept.json"), kept);
+    EXPECT_EQ(work.read("out/kept/valve.json"), kept);
 
     work.replace("out/test_valve.c", "CHECK_INT(", "CHECK_INT(40 + ");
     const std::string edited = work.tests();

@@ -108,7 +108,7 @@ TEST(FolderFaults, RunsOnOneFolderLoseNoUnit) {
     addUnits("b");
     EXPECT_EQ(other.wait().status, 0);
     EXPECT_EQ(Folder(work.path() / "out").kept().units.size(), 40);
-    EXPECT_EQ(contentsOf(work.path() / "out").size(), 41);
+    EXPECT_EQ(contentsOf(work.path() / "out").size(), 2 * 40 + 2);
 }
 
 } // namespace

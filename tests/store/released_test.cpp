@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include "harness/workspace.hpp"
-#include "store/kept.hpp"
 #include "system/json.hpp"
 
 namespace jackdaw::store {
@@ -11,23 +10,24 @@ namespace {
 TEST(ReleasedSuite, OpensWholeAndKeepsItsTests) {
     const Workspace work;
     work.copy("tests/store/released");
-    const std::string text = work.read("out/kept.json");
-    const Kept kept = decodeKept(text, "kept.json");
-    for (const auto& change : nlohmann::json::diff(nlohmann::json::parse(text),
-                                                   nlohmann::json::parse(encodeKept(kept)))) {
-        EXPECT_EQ(change.at("op"), "add") << change.dump();
-    }
-
-    const CommandResult result = work.jackdaw({"gen", "valve.c", "-o", "out", "-j", "1"});
-    ASSERT_EQ(result.status, 0) << result.errors;
-    ASSERT_EQ(kept.units.at(0).tests.size(), 3);
-    for (const KeptTest& test : kept.units[0].tests) {
-        std::string lines;
-        for (const std::string& line : test.text) {
-            lines += line + "\n";
+    const nlohmann::json tests =
+        nlohmann::json::parse(work.read("out/kept.json"))["units"][0]["tests"];
+    ASSERT_EQ(tests.size(), 3);
+    const auto requireEach = [&] {
+        const CommandResult result = work.jackdaw({"gen", "valve.c", "-o", "out", "-j", "1"});
+        ASSERT_EQ(result.status, 0) << result.errors;
+        for (const nlohmann::json& test : tests) {
+            std::string lines;
+            for (const std::string line : test["text"]) {
+                lines += line + "\n";
+            }
+            EXPECT_THAT(work.read("out/test_valve.c"), testing::HasSubstr(lines));
         }
-        EXPECT_THAT(work.read("out/test_valve.c"), testing::HasSubstr(lines));
-    }
+    };
+    requireEach();
+    EXPECT_THAT(work.read("out/kept/valve.json"), testing::Not(testing::HasSubstr("CHECK_")));
+    fs::remove(work.path() / "out/test_valve.c");
+    requireEach();
 }
 
 } // namespace

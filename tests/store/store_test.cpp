@@ -5,6 +5,8 @@
 
 #include "harness/workspace.hpp"
 #include "store/folder.hpp"
+#include "store/kept_files.hpp"
+#include "store/merge_conflict.hpp"
 #include "support/error.hpp"
 #include "support/random.hpp"
 #include "support/wire.hpp"
@@ -64,30 +66,45 @@ TEST(KeptFile, ReadsFormatOne) {
       "units": [{"stem": "pump", "source": {"path": "../pump.c", "flags": ["-DX"]},
         "open": [{"id": "2", "infeasible": true}], "seals": {"a": "3"}, "goals": ["branch"],
         "findings": [{"kind": "hang", "function": "step", "line": 4}],
-        "tests": [{"name": "t", "text": ["TEST(t)"], "kills": ["5"], "input": {
+        "tests": [{"name": "t", "kills": ["5"],
+          "text": ["TEST(t)", "{", "    int result = step(&pump, 0.0);",
+                   "    CHECK_STR(\"a, (\\\"\", pump.name);", "}"],
+          "input": {
           "calls": [{"function": "step", "arguments": 0}],
           "objects": [
             {"role": "arguments", "name": "step", "values": {"[0]": "&object 1 0"}},
             {"role": "memory", "type": "struct pump|", "values": {"[0].levels[2]": "-5"}}]}}]}]})json",
-                                 "kept.json");
+                                 "kept.json", "");
     const KeptUnit& unit = kept.units.at(0);
     EXPECT_EQ(unit.source.flags.at(0), "-DX");
     EXPECT_TRUE(unit.open.at(0).infeasible);
     EXPECT_EQ(unit.findings.at(0).line, 4);
-    EXPECT_EQ(unit.tests.at(0).text.at(0), "TEST(t)");
+    EXPECT_EQ(unit.tests.at(0).call, (TestedCall{"step", {"&pump", "0.0"}, "int result"}));
+    EXPECT_EQ(unit.tests[0].checks,
+              (std::vector<Assertion>{{Assertion::Kind::Text, "pump.name", {R"("a, (\"")"}}}));
     EXPECT_EQ(inputOf(pumpProgram(0), unit.tests[0].input).value_or(Input{}).cells.at(1).bits,
               0xFFFB);
-    EXPECT_EQ(encodeKept(decodeKept(encodeKept(kept), "")), encodeKept(kept));
+
+    Kept again;
+    for (const auto& [name, text] : encodeKept(kept)) {
+        absorb(again, decodeKept(text, name, name));
+    }
+    EXPECT_EQ(encodeKept(again), encodeKept(kept));
+    EXPECT_EQ(again.units.at(0).seals, unit.seals);
+    EXPECT_EQ(again.units[0].findings.at(0).function, "step");
+    EXPECT_EQ(static_cast<const TestRecord&>(again.units[0].tests.at(0)), unit.tests[0]);
 }
 
 TEST(KeptFile, RefusesDamageAndLaterFormats) {
     for (const auto& [text, message] : std::map<std::string, std::string>{
-             {"{\n<<<<<<< ours", "kept.json:2: this file is damaged"},
+             {"{\n,", "kept.json:2: this file is damaged"},
              {R"({"format": 1, "shards": [{"count": 1e99}]})", "a fraction"},
-             {R"({"format": 2})", "has format 2"},
+             {R"({"format": 3})", "has format 3"},
+             {R"({"format": 1, "units": [{"tests": [{"name": "t", "text": []}]}]})", "text of t"},
+             {R"({"format": 2, "units": [{"tests": [{"checks": [{"kind": "odd"}]}]}]})", "odd"},
              {R"({"format": 1, "files": {"../a": {}}})", "outside"}}) {
         const std::string& bytes = text;
-        EXPECT_THAT([&] { (void)decodeKept(bytes, "kept.json"); },
+        EXPECT_THAT([&] { (void)decodeKept(bytes, "kept.json", "kept.json"); },
                     ThrowsMessage<InputError>(HasSubstr(message)));
     }
 }

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include "pipeline/credit/existing_tests.hpp"
+#include "pipeline/gen/checked_units.hpp"
 #include "pipeline/gen/completion.hpp"
 #include "pipeline/gen/conclusion.hpp"
 #include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/kept_unit.hpp"
+#include "pipeline/gen/report_files.hpp"
+#include "pipeline/gen/unit_matching.hpp"
 #include "system/interrupt.hpp"
 
 namespace jackdaw::gen {
@@ -14,6 +17,7 @@ namespace {
 
 void checkUnit(UnitRun& run, const Unit& unit, const Options& options, const store::Folder& folder,
                unsigned jobs) {
+    const bool isNew = run.isNew();
     run.review = reviewUnit(unit, run.kept, folder, jobs, false);
     if (std::ranges::any_of(run.review.tests,
                             [&](const HeldTest& test) { return hasNewRules(unit, test); })) {
@@ -30,7 +34,7 @@ void checkUnit(UnitRun& run, const Unit& unit, const Options& options, const sto
     }
     complete(run, options, folder, jobs, false);
     const std::string fixture = "fixture_" + run.kept.stem + ".h";
-    if (run.outcome && !folder.wrote(fixture, run.outcome->files.at(fixture))) {
+    if (run.outcome && !isNew && !folder.wrote(fixture, run.outcome->files.at(fixture))) {
         run.outcome->report.notes.push_back(folder.nameOf(fixture) +
                                             " is out of date for make: run jackdaw gen");
     }
@@ -42,19 +46,27 @@ ExitStatus runCheck(Options options) {
     catchInterrupts();
     const std::vector<Threshold> thresholds = thresholdsOf(options.gates);
     const store::Folder folder(options.out);
+    folder.requireResolved();
     if (folder.kept().units.empty()) {
         throw InputError({options.out}, "there are no kept tests here",
                          "run jackdaw gen first, or name the folder that it wrote");
     }
     options.settings = findSettings(folder, true);
+    requireRoomForReports(options, folder);
     const auto optionsOf = [&](const UnitRun& run) {
         return recordedOptions(run.kept, options, thresholds);
     };
-    std::vector<UnitRun> runs;
-    for (const store::KeptUnit& kept : folder.kept().units) {
-        runs.push_back({sourceOf(kept.source, folder), kept});
-    }
-    loadUnits(runs, withKeptSources({}, folder), options, optionsOf);
+    auto [runs, linked] = checkedUnitsOf(folder, options.project.database);
+    loadUnits(runs, linked, options, optionsOf);
+    // What has never had tests fails only a gate on coverage, whose totals lack it.
+    std::erase_if(runs, [&](const UnitRun& run) {
+        if (run.isNew() && run.error && thresholds.empty()) {
+            fmt::print(stderr, "{} was not tested: {}\n", displayName(run.source.path),
+                       messageOf(run.error));
+            return true;
+        }
+        return run.isNew() && run.unit && run.unit->goals.empty();
+    });
     measureExistingTests(runs, options, folder);
     forEachUnit(runs, options.jobs, [&](UnitRun& run, const Unit& unit, unsigned jobs) {
         checkUnit(run, unit, optionsOf(run), folder, jobs);
@@ -68,8 +80,9 @@ ExitStatus runCheck(Options options) {
         }
     }
     const ExitStatus status = conclude(runs, optionsOf(runs[0]), folder);
-    fmt::print("{} passed, {} failed\n", passed, tests - passed);
-    return status;
+    const std::string strays = describeStrayTests(folder);
+    fmt::print("{}{} passed, {} failed\n", strays, passed, tests - passed);
+    return std::max(status, strays.empty() ? ExitStatus::Done : ExitStatus::GateMissed);
 }
 
 } // namespace jackdaw::gen

@@ -48,8 +48,12 @@ public:
             generated = generate(unit_, head(), sought, jobs, started);
         }
         const bool isSame = generated.tests.empty() && before == run_.kept.tests.size();
-        generated.fewestTests = before == 0 ? generated.fewestTests : isSame ? run_.kept.fewest : 0;
-        addTests(generated.tests);
+        addTests(generated.tests, {}, maySearch);
+        if (before != 0) {
+            generated.fewestTests = isSame ? run_.kept.fewest : 0;
+        } else if (generated.fewestTests != 0) {
+            generated.fewestTests += review_.tests.size() - generated.tests.size();
+        }
         addFindings(generated.findings, maySearch);
         // Paths find their tests by input, in the order of the report.
         generated.tests.assign(review_.ownTests.size(), {});
@@ -59,6 +63,7 @@ public:
         generated.notes.insert(generated.notes.end(), review_.notes.begin(), review_.notes.end());
         generated.notes.insert(generated.notes.end(), run_.creditNotes.begin(),
                                run_.creditNotes.end());
+        generated.notes.insert(generated.notes.end(), run_.notes.begin(), run_.notes.end());
         Outcome outcome = summarise(unit_, generated, testReports(), existing_, review_.ownText,
                                     options_, folder_.path());
         history_.explainOpenGoals(outcome.report, maySearch, seeksPaths);
@@ -106,7 +111,7 @@ private:
     }
 
     /// A new test goes after those of field use and of its function, and no kept test moves.
-    void addTests(const std::vector<TestCase>& fresh) {
+    void addTests(const std::vector<TestCase>& fresh, const Pins& pins, bool maySearch) {
         const std::vector<Function>& functions = unit_.program.functions;
         const auto placeOf = [&](const Input& input) {
             return input.step != 0 ? input.step : functions[input.target()].line;
@@ -117,8 +122,11 @@ private:
                 return isFieldTest(any) ||
                        (any.input && placeOf(*any.input) <= placeOf(test.input));
             });
-            tests.insert(place.base(),
-                         holdTest(unit_, test, emit::textOf(unit_.program, test).text));
+            tests.insert(place.base(), holdTest(unit_, test));
+        }
+        if (maySearch) {
+            review_.pins.insert(pins.begin(), pins.end());
+            updatePinTest(unit_, review_);
         }
     }
 
@@ -146,8 +154,7 @@ private:
     [[nodiscard]] std::vector<TestReport> testReports() const {
         std::vector<TestReport> tests = review_.ownTests;
         for (const HeldTest& test : review_.tests) {
-            const std::vector<store::KeptCall>& calls = test.kept.input.calls;
-            tests.push_back({test.kept.name, calls.empty() ? "" : calls.back().function,
+            tests.push_back({test.kept.name, test.kept.call.function,
                              "test_" + run_.kept.stem + ".c", test.line, test.text(),
                              test.input && setsPrivateState(unit_.program, *test.input),
                              test.features, test.failure});

@@ -7,6 +7,7 @@
 #include "pipeline/review/acceptance.hpp"
 #include "report/terminal.hpp"
 #include "support/text.hpp"
+#include "system/output_file.hpp"
 #include "system/process.hpp"
 
 namespace jackdaw::gen {
@@ -60,9 +61,7 @@ ExitStatus conclude(std::vector<UnitRun>& runs, const Options& options,
             status = std::max(status, reportFailure(run.error, reports.back()));
         }
     }
-    for (const auto& [name, text] : reportFiles(reports, options)) {
-        writeFile(folder.path() / name, text);
-    }
+    writeOutputs(options.out, reportFiles(reports, options, folder));
     misses += missedGates(options.gates, reports);
     fmt::print("{}", misses);
     return std::max(status, misses.empty() ? ExitStatus::Done : ExitStatus::GateMissed);

@@ -11,8 +11,10 @@
 #include "pipeline/gen/conclusion.hpp"
 #include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/kept_unit.hpp"
+#include "pipeline/gen/report_files.hpp"
 #include "pipeline/gen/saving.hpp"
 #include "pipeline/gen/shards.hpp"
+#include "pipeline/gen/unit_matching.hpp"
 #include "pipeline/integration/joined_unit.hpp"
 #include "pipeline/review/acceptance.hpp"
 #include "suite/describe.hpp"
@@ -21,38 +23,6 @@
 
 namespace jackdaw::gen {
 namespace {
-
-/// A kept unit keeps its stem. New units that share one get their folder's name before it.
-std::vector<UnitRun> runsOf(const std::vector<SourceFile>& units, const store::Folder& folder) {
-    std::map<fs::path, const store::KeptUnit*> kept;
-    std::set<std::string> taken = {integrationStem};
-    for (const store::KeptUnit& unit : folder.kept().units) {
-        const fs::path path = sourceOf(unit.source, folder).path;
-        // A file that has moved takes its tests along.
-        const auto heir = std::ranges::find(
-            units, path.filename(), [](const SourceFile& any) { return any.path.filename(); });
-        if (fs::exists(path)) {
-            kept[path] = &unit;
-        } else if (heir != units.end()) {
-            kept.try_emplace(heir->path, &unit);
-        }
-        taken.insert(unit.stem);
-    }
-    std::vector<UnitRun> runs;
-    for (const SourceFile& unit : units) {
-        std::string stem = emit::safeStem(unit.path);
-        if (taken.contains(stem) || std::ranges::count(units, stem, [](const SourceFile& any) {
-                                        return emit::safeStem(any.path);
-                                    }) > 1) {
-            stem = emit::safeStem(
-                fmt::format("{}_{}.c", unit.path.parent_path().filename().string(), stem));
-        }
-        runs.push_back({unit, kept.contains(unit.path)
-                                  ? *kept[unit.path]
-                                  : store::KeptUnit{suite::claimName(stem, taken)}});
-    }
-    return runs;
-}
 
 /// The steps keep their order, unless the roots or the weights have changed.
 UnitRun integrationRunOf(const Project& project, const Options& options,
@@ -68,7 +38,7 @@ UnitRun integrationRunOf(const Project& project, const Options& options,
     if (run.kept.stem.empty()) {
         run.kept.stem = suite::claimName(integrationStem, taken);
     }
-    PlanBasis basis{project.units, options.roots, options.settings.weights};
+    PlanBasis basis{firstOfEachFile(project.units), options.roots, options.settings.weights};
     if (run.kept.plan.roots == basis.roots && run.kept.plan.weights == basis.weights) {
         basis.order = run.kept.plan.order;
     }
@@ -143,24 +113,10 @@ bool hasFailures(const UnitRun& run) {
                                [](const HeldTest& test) { return !test.failure.empty(); });
 }
 
-/// The kept units whose file no longer exists.
-std::vector<store::KeptUnit> orphansOf(const std::vector<UnitRun>& runs,
-                                       const store::Folder& folder) {
-    std::vector<store::KeptUnit> orphans = folder.kept().units;
-    std::erase_if(orphans, [&](const store::KeptUnit& unit) {
-        return !unit.plan.sources.empty() || fs::exists(sourceOf(unit.source, folder).path) ||
-               std::ranges::any_of(runs,
-                                   [&](const UnitRun& run) { return run.kept.stem == unit.stem; });
-    });
-    return orphans;
-}
-
-std::string describeOrphans(const std::vector<store::KeptUnit>& orphans, const Options& options,
-                            const store::Folder& folder) {
+std::string describeOrphans(const std::vector<Orphan>& orphans, const Options& options) {
     std::string text;
-    for (const store::KeptUnit& unit : orphans) {
-        text += fmt::format("{} no longer exists, so {} its {}:\n",
-                            displayName(sourceOf(unit.source, folder).path),
+    for (const auto& [unit, cause] : orphans) {
+        text += fmt::format("{}, so {} its {}:\n", cause,
                             options.acceptsAll ? "this removes" : "--accept would remove",
                             counted(unit.tests.size(), "test"));
         for (const store::KeptTest& test : unit.tests) {
@@ -169,6 +125,22 @@ std::string describeOrphans(const std::vector<store::KeptUnit>& orphans, const O
         text += "\n";
     }
     return text;
+}
+
+/// Notes where each unit's flags came from, and which file's tests a moved one has taken over.
+void recordOrigins(std::vector<UnitRun>& runs, store::KeptProject project, const Options& options,
+                   const store::Folder& folder) {
+    const bool takesAll = project.whole;
+    const bool isNarrowed = !options.functions.empty() || !options.revision.empty();
+    for (UnitRun& run : runs) {
+        project.whole = takesAll && (!isNarrowed || run.kept.project.whole);
+        run.kept.project = project;
+        if (const fs::path was = sourceOf(run.kept.source, folder).path;
+            !run.isNew() && !options.integrates && was != run.source.path) {
+            run.notes.push_back(fmt::format("it has taken over test_{}.c from {}", run.kept.stem,
+                                            displayName(was)));
+        }
+    }
 }
 
 /// Prints what fails, and returns whether the run must stop for the user's word on it.
@@ -213,7 +185,7 @@ void loadChosen(std::vector<UnitRun>& runs, const std::vector<SourceFile>& sourc
         }
     }
     if (!options.integrates) {
-        findCallSites(runs, sources, options.jobs);
+        findCallSites(runs, firstOfEachFile(sources), options.jobs);
     }
     std::erase_if(runs, [&](const UnitRun& run) {
         return run.unit && run.unit->goals.empty() &&
@@ -243,19 +215,25 @@ ExitStatus runGen(Options options) {
     store::Folder folder(options.out);
     options.settings = findSettings(folder, false);
     requireSoundOptions(options, folder);
+    requireRoomForReports(options, folder);
     std::vector<UnitRun> runs = options.integrates
                                     ? std::vector{integrationRunOf(project, options, folder)}
                                     : runsOf(project.units, folder);
-    const std::vector<store::KeptUnit> orphans = orphansOf(runs, folder);
+    const store::KeptProject origin = keptProjectOf(options.project, folder);
+    const std::vector<Orphan> orphans = orphansOf(runs, origin, folder);
+    recordOrigins(runs, origin, options, folder);
     const std::vector<store::KeptShard> earlierShards = folder.kept().shards;
     const store::KeptShard shard =
         options.shard.index != 0 ? takeShard(runs, options) : store::KeptShard{};
-    loadChosen(runs, withKeptSources(project.sources, folder), options);
+    loadChosen(
+        runs,
+        withKeptSources(options.project.files.empty() ? project.units : project.sources, folder),
+        options);
 
     forEachUnit(runs, options.jobs, [&](UnitRun& run, const Unit& unit, unsigned jobs) {
         run.review = reviewUnit(unit, run.kept, folder, jobs, true);
     });
-    if (mustAsk(runs, describeOrphans(orphans, options, folder), options, folder)) {
+    if (mustAsk(runs, describeOrphans(orphans, options), options, folder)) {
         return ExitStatus::GateMissed;
     }
     measureExistingTests(runs, options, folder);
@@ -273,13 +251,18 @@ ExitStatus runGen(Options options) {
         options.onProgress({});
     }
     rethrowIfAllFailed(runs);
-    saver.finish(runs, options.acceptsAll ? orphans : std::vector<store::KeptUnit>{},
+    std::set<std::string> removed;
+    for (const Orphan& orphan : options.acceptsAll ? orphans : std::vector<Orphan>{}) {
+        removed.insert(orphan.kept.stem);
+    }
+    saver.finish(runs, std::move(removed),
                  shard.index != 0 ? withShard(earlierShards, shard, runs)
                                   : std::vector<store::KeptShard>{});
     for (const std::string& text : changes) {
         fmt::print("{}{}", text, text.empty() ? "" : "\n");
     }
     const ExitStatus status = conclude(runs, options, folder);
+    fmt::print("{}", describeStrayTests(folder));
     printNextSteps(options);
     return std::max(status, orphans.empty() || options.acceptsAll ? ExitStatus::Done
                                                                   : ExitStatus::GateMissed);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "pipeline/gen/configurations.hpp"
 #include "pipeline/integration/joined_unit.hpp"
 
 namespace jackdaw::gen {
@@ -75,6 +76,22 @@ Options recordedOptions(const store::KeptUnit& kept, Options options,
     return options;
 }
 
+store::KeptProject keptProjectOf(const ProjectOptions& options, const store::Folder& folder) {
+    if (options.database.empty()) {
+        return {};
+    }
+    SourceFile given = sourceFileFrom({}, fs::current_path(), options.flags);
+    given.path = fs::weakly_canonical(options.database);
+    store::KeptSource kept = keptSourceOf(given, folder);
+    kept.flags.insert(kept.flags.end(), kept.target.begin(), kept.target.end());
+    return {kept.path, options.configuration, kept.flags, options.files.empty()};
+}
+
+ProjectOptions projectOptionsOf(const store::KeptProject& kept, const store::Folder& folder) {
+    const SourceFile given = sourceOf({.path = kept.database, .flags = kept.flags}, folder);
+    return {{}, given.path, given.flags, kept.configuration};
+}
+
 SourceFile sourceOf(const store::KeptSource& kept, const store::Folder& folder) {
     return sourceSeenFrom(folder.path(), kept);
 }
@@ -99,11 +116,16 @@ store::KeptPlan keptPlanOf(const PlanBasis& basis, const store::Folder& folder) 
 
 std::vector<SourceFile> withKeptSources(std::vector<SourceFile> sources,
                                         const store::Folder& folder) {
+    std::set<fs::path> given;
+    std::ranges::transform(sources, std::inserter(given, given.end()), &SourceFile::path);
     for (const store::KeptUnit& unit : folder.kept().units) {
         for (const store::KeptSource& linked : unit.linked) {
             SourceFile source = sourceOf(linked, folder);
-            if (fs::exists(source.path) &&
-                std::ranges::count(sources, source.path, &SourceFile::path) == 0) {
+            const auto isSame = [&](const SourceFile& any) {
+                return any.path == source.path && distanceBetween(any, source) == 0;
+            };
+            if (fs::exists(source.path) && !given.contains(source.path) &&
+                std::ranges::none_of(sources, isSame)) {
                 sources.push_back(std::move(source));
             }
         }

@@ -17,6 +17,12 @@ void recordSetUp(const Unit& unit, const Options& options, const store::Folder& 
 [[nodiscard]] Options recordedOptions(const store::KeptUnit& kept, Options options,
                                       std::span<const Threshold> thresholds);
 
+/// Where a run's flags come from, and back, without the files that it named.
+[[nodiscard]] store::KeptProject keptProjectOf(const ProjectOptions& options,
+                                               const store::Folder& folder);
+[[nodiscard]] ProjectOptions projectOptionsOf(const store::KeptProject& kept,
+                                              const store::Folder& folder);
+
 [[nodiscard]] SourceFile sourceOf(const store::KeptSource& kept, const store::Folder& folder);
 
 /// The same for the integration tests of the folder `out`, and back. Files that are gone are
@@ -24,7 +30,7 @@ void recordSetUp(const Unit& unit, const Options& options, const store::Folder& 
 [[nodiscard]] PlanBasis basisOf(const store::KeptPlan& kept, const fs::path& out);
 [[nodiscard]] store::KeptPlan keptPlanOf(const PlanBasis& basis, const store::Folder& folder);
 
-/// `sources`, then the files that kept units were linked with, where they still exist.
+/// `sources`, then the other files that kept units were linked with, where they still exist.
 [[nodiscard]] std::vector<SourceFile> withKeptSources(std::vector<SourceFile> sources,
                                                       const store::Folder& folder);
 

@@ -6,8 +6,10 @@
 #include "pipeline/gen/conclusion.hpp"
 #include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/kept_unit.hpp"
+#include "pipeline/gen/report_files.hpp"
 #include "pipeline/gen/saving.hpp"
 #include "pipeline/gen/shards.hpp"
+#include "pipeline/gen/unit_matching.hpp"
 #include "system/interrupt.hpp"
 
 namespace jackdaw::gen {
@@ -18,6 +20,7 @@ class Parts {
 public:
     void read(const std::string& name) {
         const store::Folder part(name);
+        part.requireResolved();
         const store::Kept& kept = part.kept();
         if (!paths_.insert(part.path()).second) {
             return;
@@ -67,7 +70,8 @@ public:
             for (const store::KeptTest& test : there.tests) {
                 const auto same =
                     std::ranges::find(run->kept.tests, test.name, &store::KeptTest::name);
-                if (!acceptsLosses && (same == run->kept.tests.end() || same->text != test.text)) {
+                if (!acceptsLosses && (same == run->kept.tests.end() ||
+                                       static_cast<const TestRecord&>(*same) != test)) {
                     throw InputError(
                         {out.nameOf("test_" + there.stem + ".c")},
                         fmt::format(
@@ -144,6 +148,7 @@ ExitStatus runReport(const std::vector<std::string>& names, Options options) {
 
     store::Folder folder(options.out);
     parts.requireRoomIn(folder, options.acceptsAll);
+    requireRoomForReports(options, folder);
     for (const auto& [file, text] : parts.ownFiles) {
         if (!fs::exists(folder.path() / file)) {
             writeFile(folder.path() / file, text);
@@ -163,8 +168,10 @@ ExitStatus runReport(const std::vector<std::string>& names, Options options) {
     });
     saver.finish(runs, {}, {});
     const ExitStatus status = conclude(runs, runs.empty() ? options : optionsOf(runs[0]), folder);
+    const std::string strays = describeStrayTests(folder);
+    fmt::print("{}", strays);
     printNextSteps(options);
-    return status;
+    return std::max(status, strays.empty() ? ExitStatus::Done : ExitStatus::GateMissed);
 }
 
 } // namespace jackdaw::gen

@@ -2,14 +2,17 @@
 
 #include <fmt/format.h>
 
+#include "pipeline/gen/kept_unit.hpp"
 #include "pipeline/version.hpp"
 #include "report/files.hpp"
 #include "report/traceability.hpp"
+#include "system/output_file.hpp"
 
 namespace jackdaw::gen {
 
 std::map<std::string, std::string> reportFiles(std::span<const UnitReport> units,
-                                               const Options& options) {
+                                               const Options& options,
+                                               const store::Folder& folder) {
     report::Run run{std::string(version()), options.out};
     if (std::ranges::any_of(units, [](const UnitReport& unit) { return unit.searchSeconds > 0; })) {
         run.settings.emplace_back("Seed", std::to_string(options.seed));
@@ -28,8 +31,24 @@ std::map<std::string, std::string> reportFiles(std::span<const UnitReport> units
                                   fmt::format("{}", fmt::join(options.functions, ", ")));
     }
     std::map<std::string, std::string> files = report::allFiles(units, run);
-    files["traceability.csv"] = report::traceabilityTable(units);
+    std::set<std::string> others;
+    for (const store::KeptUnit& kept : folder.kept().units) {
+        others.insert(displayName(sourceOf(kept.source, folder).path));
+    }
+    for (const UnitReport& unit : units) {
+        others.erase(unit.file);
+    }
+    constexpr const char* table = "traceability.csv";
+    files[table] = report::traceabilityTable(units, readOutput(folder.nameOf(table)), others);
     return files;
+}
+
+void requireRoomForReports(const Options& options, const store::Folder& folder) {
+    std::vector<std::string> names;
+    for (const auto& [name, text] : reportFiles({}, options, folder)) {
+        names.push_back(name);
+    }
+    requireReplaceable(options.out, names);
 }
 
 } // namespace jackdaw::gen

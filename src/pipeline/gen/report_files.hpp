@@ -6,11 +6,15 @@
 
 #include "model/unit_report.hpp"
 #include "pipeline/gen/options.hpp"
+#include "store/folder.hpp"
 
 namespace jackdaw::gen {
 
 /// report.json, report.html and the formats for CI, by their names within OUT.
-[[nodiscard]] std::map<std::string, std::string> reportFiles(std::span<const UnitReport> units,
-                                                             const Options& options);
+[[nodiscard]] std::map<std::string, std::string>
+reportFiles(std::span<const UnitReport> units, const Options& options, const store::Folder& folder);
+
+/// Throws InputError when a report would replace a file of the user's.
+void requireRoomForReports(const Options& options, const store::Folder& folder);
 
 } // namespace jackdaw::gen

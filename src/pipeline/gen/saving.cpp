@@ -27,12 +27,10 @@ void Saver::queue(const UnitRun& run) {
     }
 }
 
-void Saver::finish(const std::vector<UnitRun>& runs, const std::vector<store::KeptUnit>& removed,
+void Saver::finish(const std::vector<UnitRun>& runs, std::set<std::string> removed,
                    std::vector<store::KeptShard> shards) {
     std::ranges::for_each(runs, [&](const UnitRun& run) { queue(run); });
-    std::set<std::string> stems;
-    std::ranges::transform(removed, std::inserter(stems, stems.end()), &store::KeptUnit::stem);
-    write(std::move(stems), std::move(shards));
+    write(std::move(removed), std::move(shards));
 }
 
 void Saver::write(std::set<std::string> renewed, std::vector<store::KeptShard> shards) {
@@ -46,7 +44,8 @@ void Saver::write(std::set<std::string> renewed, std::vector<store::KeptShard> s
         suites[stem] = outcome->suite;
         for (const auto& [name, text] : outcome->files) {
             // Other units may need the support for Unity after this one has gone.
-            files[name] = {text, name.starts_with("unity/support/") ? "*" : stem};
+            files[name] = {
+                text, name.starts_with("unity/support/") ? std::string(store::optionalUnit) : stem};
         }
     }
     for (const store::KeptUnit& unit : folder_.kept().units) {

@@ -15,7 +15,7 @@ public:
     void add(const UnitRun& run);
 
     /// Writes those of `runs` that are left, removes the units `removed`, and records `shards`.
-    void finish(const std::vector<UnitRun>& runs, const std::vector<store::KeptUnit>& removed,
+    void finish(const std::vector<UnitRun>& runs, std::set<std::string> removed,
                 std::vector<store::KeptShard> shards);
 
 private:

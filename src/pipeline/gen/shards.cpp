@@ -61,7 +61,7 @@ std::vector<std::size_t> largestFirst(const std::vector<UnitRun>& runs) {
     }
     std::vector<std::size_t> order(runs.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, std::greater(), [&](std::size_t index) { return keys[index]; });
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t index) { return keys[index]; });
     return order;
 }
 
@@ -70,11 +70,15 @@ store::KeptShard takeShard(std::vector<UnitRun>& runs, const Options& options) {
                            .count = options.shard.count,
                            .basis = basisOf(runs, options)};
     std::vector<std::uintmax_t> loads(std::min<std::size_t>(shard.count, runs.size()));
+    std::map<fs::path, std::ptrdiff_t> shareOf; // A file's configurations stay together.
     for (const std::size_t index : largestFirst(runs)) {
-        const auto lightest = std::ranges::min_element(loads);
+        const fs::path& file = runs[index].source.path;
+        const std::ptrdiff_t share =
+            shareOf.try_emplace(file, std::ranges::min_element(loads) - loads.begin())
+                .first->second;
         constexpr std::uintmax_t costOfAnyFile = 2000;
-        *lightest += costOfAnyFile + fs::file_size(runs[index].source.path);
-        if (lightest - loads.begin() + 1 == shard.index) {
+        loads[share] += costOfAnyFile + fs::file_size(file);
+        if (share + 1 == shard.index) {
             shard.stems.push_back(runs[index].kept.stem);
         }
     }

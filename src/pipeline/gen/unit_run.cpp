@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "engine/budget.hpp"
+#include "pipeline/gen/configurations.hpp"
 #include "pipeline/gen/gates.hpp"
 #include "pipeline/gen/kept_unit.hpp"
 #include "pipeline/gen/shards.hpp"
@@ -68,18 +69,28 @@ void rethrowIfAllFailed(const std::vector<UnitRun>& runs) {
 void loadUnits(std::vector<UnitRun>& runs, const std::vector<SourceFile>& sources,
                const Options& options, const std::function<Options(const UnitRun&)>& optionsOf) {
     requireGoalsOfGates(runs, options.gates);
-    frontend::Linker linker(sources);
+    std::map<std::vector<std::size_t>, frontend::Linker> linkers;
+    std::vector<frontend::Linker*> linkerOf;
+    for (const UnitRun& run : runs) {
+        const std::vector<std::size_t> chosen = buildsNearest(run.source, sources);
+        std::vector<SourceFile> files;
+        for (std::size_t i = 0; i < chosen.size() && !linkers.contains(chosen); ++i) {
+            files.push_back(sources[chosen[i]]);
+        }
+        linkerOf.push_back(&linkers.try_emplace(chosen, std::move(files)).first->second);
+    }
     forEachInParallel(runs.size(), options.jobs, [&](std::size_t index, unsigned /*lane*/) {
         UnitRun& run = runs[index];
         run.attempt([&] {
             // The source of integration tests is only a name in their folder.
             run.unit = run.kept.plan.sources.empty()
-                           ? loadUnit(run.source, run.kept.stem, optionsOf(run), linker)
+                           ? loadUnit(run.source, run.kept.stem, optionsOf(run), *linkerOf[index])
                            : loadJoinedUnit(basisOf(run.kept.plan, run.source.path.parent_path()),
                                             run.kept.stem, options);
         });
     });
     rethrowIfAllFailed(runs);
+    dropEqualConfigurations(runs);
     requireKnownNames(runs, sources, options);
 }
 

@@ -18,6 +18,10 @@ struct UnitRun {
     std::exception_ptr error;
     double seconds = 0;                   ///< Spent on it so far.
     std::vector<std::string> creditNotes; ///< About the user's suite outside OUT.
+    std::vector<std::string> notes;       ///< About its file and its flags.
+
+    /// Whether OUT has nothing of it, until `complete` has run.
+    [[nodiscard]] bool isNew() const { return kept.source.path.empty(); }
 
     /// Does a stage, unless an earlier one failed. One unit's failure costs only that unit.
     void attempt(const std::function<void()>& stage);
@@ -28,7 +32,8 @@ struct UnitRun {
 /// Throws the first unit's error, when there are units and each has one.
 void rethrowIfAllFailed(const std::vector<UnitRun>& runs);
 
-/// Parses each unit, with the options that `optionsOf` gives for it. Throws the first error when
+/// Parses each unit, with the options that `optionsOf` gives for it. Of a file that `sources` has
+/// with several sets of flags, a unit links the one nearest to its own. Throws the first error when
 /// no unit parses, and InputError when jackdaw.toml names a function that the project lacks, or a
 /// gate asks about goals that no unit has.
 void loadUnits(std::vector<UnitRun>& runs, const std::vector<SourceFile>& sources,

@@ -53,16 +53,15 @@ public:
         if (texts.empty()) {
             return;
         }
+        verify::Replayer replayer(folder, unit_.suite, unit_.program, unit_.helpers, jobs);
         const std::vector<verify::Verdict> verdicts =
-            verify::Replayer(folder, unit_.suite, unit_.program, unit_.helpers, jobs)
-                .replay(texts, review_.usesRegisters);
+            replayWithPins(replayer, unit_.program, texts, review_.usesRegisters, review_.pins);
         std::vector<HeldTest>& tests = review_.tests;
         auto place = std::find_if(tests.rbegin(), tests.rend(), isFieldTest).base();
         for (std::size_t i = 0; i < found.size(); ++i) {
             if (TestCase& test = found[i].test;
                 verify::dropFailedChecks(test, texts[i], verdicts[i])) {
-                place = 1 + tests.insert(place, holdTest(unit_, test,
-                                                         emit::textOf(unit_.program, test).text));
+                place = 1 + tests.insert(place, holdTest(unit_, test));
             } else {
                 review_.notes.push_back(fmt::format("{} was dropped: {}", test.name,
                                                     verdicts[i].rejection.empty()
@@ -157,15 +156,15 @@ void addFieldTests(const Unit& unit, Review& review, store::KeptField& record,
 }
 
 bool isFieldTest(const HeldTest& test) {
-    return !test.kept.text.empty() &&
-           test.kept.text[0].starts_with(fmt::format("/* {},", fieldMark));
+    return !test.kept.comment.empty() &&
+           test.kept.comment[0].starts_with(fmt::format("{},", fieldMark));
 }
 
 std::string testOfItem(const FieldItem& item, const std::vector<HeldTest>& tests) {
-    const std::string comment =
-        fmt::format("{} */\n", fmt::join(split(operationLines(item), '\n'), "\n * "));
+    const std::string ending = operationLines(item);
     const auto test = std::ranges::find_if(tests, [&](const HeldTest& any) {
-        return isFieldTest(any) && any.text().find(comment) != std::string::npos;
+        return isFieldTest(any) &&
+               fmt::format("{}", fmt::join(any.kept.comment, "\n")).ends_with(ending);
     });
     return test != tests.end() ? test->kept.name : "";
 }

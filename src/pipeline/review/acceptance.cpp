@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "pipeline/rules/rules.hpp"
 #include "support/text.hpp"
 
 namespace jackdaw::gen {
@@ -29,9 +28,14 @@ std::string differences(std::span<const std::string> old, std::span<const std::s
     return text;
 }
 
+std::vector<std::string> linesOf(const HeldTest& test) {
+    const std::string text = test.text();
+    const std::vector<std::string_view> lines = split(text, '\n');
+    return {lines.begin(), lines.end() - 1};
+}
+
 std::ptrdiff_t ensuresIn(const HeldTest& test) {
-    return std::ranges::count_if(
-        test.kept.text, [](const std::string& line) { return line.starts_with(ensureStatement); });
+    return std::ranges::count(test.kept.checks, Assertion::Kind::Ensure, &Assertion::kind);
 }
 
 } // namespace
@@ -81,7 +85,7 @@ std::string describeFailures(const Review& review, const std::string& testFile) 
         text += renewal == review.renewals.end()
                     ? "  Its input makes no sound test now, so accepting removes it.\n\n"
                     : "  Old (-) and new (+):\n" +
-                          differences(test.kept.text, renewal->second.kept.text) + "\n";
+                          differences(linesOf(test), linesOf(renewal->second)) + "\n";
     }
     return text;
 }

@@ -7,7 +7,6 @@
 #include "engine/search_build.hpp"
 #include "engine/workers.hpp"
 #include "pipeline/rules/rules.hpp"
-#include "support/text.hpp"
 
 namespace jackdaw::gen {
 namespace {
@@ -21,15 +20,15 @@ FaultKind faultKindNamed(std::string_view name) {
     return FaultKind::None;
 }
 
-/// Whether a kept test makes each check that the same input gets now.
-bool makesTheChecksOf(const HeldTest& test, const emit::TestText& fresh) {
-    const std::vector<std::string_view> lines = split(fresh.text, '\n');
-    for (std::size_t i = 0; i < fresh.checkOfLine.size(); ++i) {
-        if (fresh.checkOfLine[i] != none && std::ranges::count(test.kept.text, lines[i]) == 0) {
-            return false;
-        }
-    }
-    return true;
+/// Whether a kept test does what its input does now, and makes each check that this gets.
+bool makesTheChecksOf(const TestRecord& kept, const TestRecord& fresh) {
+    return kept.setUp == fresh.setUp && kept.call.arguments == fresh.call.arguments &&
+           std::ranges::all_of(fresh.checks, [&](const Assertion& check) {
+               return std::ranges::any_of(kept.checks, [&](const Assertion& own) {
+                   return own.kind == check.kind && own.subject == check.subject &&
+                          own.values == check.values;
+               });
+           });
 }
 
 /// The finding at each line of its function, since its own may have moved.
@@ -51,10 +50,17 @@ public:
 
     void run(const std::vector<Finding>& findings, verify::Replayer& replayer, unsigned jobs) {
         std::vector<HeldTest*> stale;
+        std::vector<std::vector<Feature>> kills;
         for (HeldTest& test : review_.tests) {
+            // Only a run shows that a kill still holds: it rests on all that the test reaches.
+            std::vector<Feature> claimed = mutants_.featuresOf(test.kept.kills);
+            if (!unit_.mutants.empty() && test.failure.empty()) {
+                test.kept.kills.clear();
+            }
             if (test.input && hasRequiredParts(unit_.program, *test.input) &&
-                (needsRenewal(test) || hasStaleKills(test))) {
+                (needsRenewal(test) || !claimed.empty())) {
                 stale.push_back(&test);
+                kills.push_back(std::move(claimed));
             }
         }
         if (stale.empty() && findings.empty()) {
@@ -71,9 +77,7 @@ public:
             workers.run(stale.size() + findings.size(), [&](std::size_t index) {
                 return index < stale.size()
                            ? search::Task{.kind = search::TaskKind::Observe,
-                                          .inputs = {{*stale[index]->input,
-                                                      mutants_.featuresOf(
-                                                          stale[index]->kept.kills)}}}
+                                          .inputs = {{*stale[index]->input, kills[index]}}}
                            : search::Task{.kind = search::TaskKind::Explain,
                                           .findings = atEachLine(unit_.program,
                                                                  findings[index - stale.size()])};
@@ -94,23 +98,15 @@ private:
         return !test.failure.empty() || hasNewRules(unit_, test);
     }
 
-    [[nodiscard]] bool hasStaleKills(const HeldTest& test) const {
-        return !unit_.mutants.empty() && !test.kept.kills.empty() && test.input &&
-               test.kept.code != codeHashOf(unit_, *test.input);
-    }
-
     void take(HeldTest& test, TestCase observed) {
         observed.name = test.kept.name;
-        const emit::TestText text = emit::textOf(unit_.program, observed);
-        if (test.failure.empty() && hasStaleKills(test)) {
-            const HeldTest fresh = holdTest(unit_, observed, text.text);
-            test.kept.kills =
-                makesTheChecksOf(test, text) ? fresh.kept.kills : std::vector<std::string>{};
-            test.kept.code = fresh.kept.code;
+        observed.purpose = fmt::format("{}", fmt::join(test.kept.comment, "\n"));
+        if (const HeldTest fresh = holdTest(unit_, observed);
+            test.failure.empty() && !unit_.mutants.empty() &&
+            makesTheChecksOf(test.kept, fresh.kept)) {
+            test.kept.kills = fresh.kept.kills;
         }
         if (needsRenewal(test)) {
-            const std::string old = test.text();
-            comments_.push_back(old.substr(0, old.find("TEST(" + observed.name)));
             review_.usesRegisters = review_.usesRegisters || observed.usesRegisters;
             observed_.push_back(std::move(observed));
         }
@@ -142,12 +138,12 @@ private:
         if (texts.empty()) {
             return;
         }
-        const std::vector<verify::Verdict> verdicts = replayer.replay(texts, review_.usesRegisters);
+        const std::vector<verify::Verdict> verdicts =
+            replayWithPins(replayer, unit_.program, texts, review_.usesRegisters, review_.pins);
         for (std::size_t i = 0; i < observed_.size(); ++i) {
             if (TestCase& test = observed_[i];
                 verify::dropFailedChecks(test, texts[i], verdicts[i])) {
-                review_.renewals[test.name] =
-                    holdTest(unit_, test, comments_[i] + emit::textOf(unit_.program, test).text);
+                review_.renewals[test.name] = holdTest(unit_, test);
             }
         }
         for (std::size_t i = 0; i < doubtful_.size(); ++i) {
@@ -163,7 +159,6 @@ private:
     Review& review_;
     MutantIndex mutants_;
     std::vector<TestCase> observed_;
-    std::vector<std::string> comments_;
     std::vector<Finding> doubtful_;
 };
 
@@ -189,8 +184,11 @@ std::vector<Feature> MutantIndex::featuresOf(const std::vector<std::string>& ids
 std::vector<Finding> keptFindings(const Program& program, const store::KeptUnit& kept) {
     std::vector<Finding> findings;
     for (const store::KeptFinding& finding : kept.findings) {
-        const Fault fault{faultKindNamed(finding.kind), program.findFunction(finding.function),
-                          finding.line, none, finding.ensure};
+        Fault fault{faultKindNamed(finding.kind), program.findFunction(finding.function),
+                    finding.line, none, finding.ensure};
+        if (fault.function != none && fault.line == 0) {
+            fault.line = program.functions[fault.function].line + finding.offset;
+        }
         if (const auto input = store::inputOf(program, finding.input);
             input && fault.kind != FaultKind::None && fault.function != none &&
             hasRequiredParts(program, *input)) {
@@ -203,7 +201,9 @@ std::vector<Finding> keptFindings(const Program& program, const store::KeptUnit&
 store::KeptFinding keptFindingOf(const Program& program, const Finding& finding) {
     return {std::string(nameOf(finding.fault.kind)),
             program.functions[finding.fault.function].name,
-            finding.fault.line,
+            static_cast<std::int32_t>(finding.fault.line -
+                                      program.functions[finding.fault.function].line),
+            0,
             finding.fault.detail,
             finding.isPrecondition,
             store::keptInputOf(program, finding.input),
@@ -213,6 +213,13 @@ store::KeptFinding keptFindingOf(const Program& program, const Finding& finding)
 void renew(const Unit& unit, const store::KeptUnit& kept, verify::Replayer& replayer,
            Review& review, unsigned jobs) {
     Renewer(unit, review).run(keptFindings(unit.program, kept), replayer, jobs);
+    for (const HeldTest& test : review.tests) {
+        if (isPinTest(test.kept) && !test.failure.empty()) {
+            if (HeldTest renewed = pinTestOf(unit, review); !renewed.kept.checks.empty()) {
+                review.renewals[test.kept.name] = std::move(renewed);
+            }
+        }
+    }
 }
 
 } // namespace jackdaw::gen

@@ -23,7 +23,7 @@ private:
 
 [[nodiscard]] store::KeptFinding keptFindingOf(const Program& program, const Finding& finding);
 
-/// Runs kept inputs in the search build, where their code or their rules have changed. That gives
+/// Runs kept inputs in the search build. That gives
 /// the renewals of `review`, the mutants that its tests still kill, and the findings that remain.
 void renew(const Unit& unit, const store::KeptUnit& kept, verify::Replayer& replayer,
            Review& review, unsigned jobs);

@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "emit/recording.hpp"
 #include "pipeline/credit/own_tests.hpp"
 #include "pipeline/review/renewal.hpp"
 #include "pipeline/review/review_cache.hpp"
-#include "pipeline/rules/rules.hpp"
-#include "support/hash.hpp"
+#include "store/merge_conflict.hpp"
 #include "support/text.hpp"
 
 namespace jackdaw::gen {
@@ -21,12 +21,12 @@ std::string textIfThere(const fs::path& file) {
 }
 
 /// A test without its checks of `ensure`, in as many lines.
-std::string withoutEnsures(std::string text) {
-    for (auto at = text.find(ensureStatement); at != std::string::npos;
-         at = text.find(ensureStatement)) {
-        const std::string statement = text.substr(at, text.find(";\n", at) + 1 - at);
-        text.replace(at, statement.size(), std::ranges::count(statement, '\n'), '\n');
-    }
+emit::TestText withoutEnsures(const HeldTest& test) {
+    TestRecord record = test.kept;
+    std::erase_if(record.checks,
+                  [](const Assertion& check) { return check.kind == Assertion::Kind::Ensure; });
+    emit::TestText text = emit::textOf(std::move(record));
+    text.text.append(std::ranges::count(test.text(), '\n') - std::ssize(text.checkOfLine), '\n');
     return text;
 }
 
@@ -86,6 +86,9 @@ private:
         review_.isEdited = folder_.kept().files.contains(testName_) && folder_.isEdited(testName_);
         if (review_.isEdited) {
             editedText_ = textIfThere(folder_.path() / testName_);
+            if (store::sidesOfConflict(editedText_, false)) {
+                folder_.requireUnedited(testName_);
+            }
             review_.ownText += editedText_;
         }
         for (const store::KeptTest& kept : kept_.tests) {
@@ -112,8 +115,9 @@ private:
     }
 
     /// An `ensure` that has changed since is judged when the test is renewed.
-    [[nodiscard]] std::string replayedText(const HeldTest& test) const {
-        return !test.input || hasNewRules(unit_, test) ? withoutEnsures(test.text()) : test.text();
+    [[nodiscard]] emit::TestText replayedText(const HeldTest& test) const {
+        return !test.input || hasNewRules(unit_, test) ? withoutEnsures(test)
+                                                       : emit::textOf(test.kept);
     }
 
     void replay(verify::Replayer& replayer) {
@@ -128,12 +132,13 @@ private:
                 }
             }
             if (test.failure.empty()) {
-                texts.push_back({test.kept.name, replayedText(test)});
+                texts.push_back(replayedText(test));
                 replayed.push_back(&test);
             }
         }
         if (!texts.empty()) {
-            const auto verdicts = replayer.replay(texts, review_.usesRegisters);
+            const auto verdicts = replayWithPins(replayer, unit_.program, std::move(texts),
+                                                 review_.usesRegisters, review_.pins);
             for (std::size_t i = 0; i < verdicts.size(); ++i) {
                 replayed[i]->failure = failureOf(verdicts[i]);
             }
@@ -146,8 +151,8 @@ private:
         for (const HeldTest& test : review_.tests) {
             const std::string text = test.text();
             file.replace(file.find(text), text.size(),
-                         test.failure.empty() ? replayedText(test)
-                                              : std::string(test.kept.text.size(), '\n'));
+                         test.failure.empty() ? replayedText(test).text
+                                              : std::string(std::ranges::count(text, '\n'), '\n'));
         }
         return file;
     }
@@ -161,9 +166,7 @@ private:
                 held->failure = result.failure;
                 held->features = result.edges;
                 held->marks = result.marks;
-                if (const std::optional<Input>& input = held->input;
-                    input && held->failure.empty() &&
-                    held->kept.code == codeHashOf(unit_, *input)) {
+                if (held->failure.empty()) {
                     std::ranges::copy(mutants.featuresOf(held->kept.kills),
                                       std::back_inserter(held->features));
                 }
@@ -194,7 +197,7 @@ private:
 } // namespace
 
 std::string HeldTest::text() const {
-    return fmt::format("{}\n", fmt::join(kept.text, "\n"));
+    return emit::textOf(kept).text;
 }
 
 Review reviewUnit(const Unit& unit, const store::KeptUnit& kept, const store::Folder& folder,
@@ -202,13 +205,9 @@ Review reviewUnit(const Unit& unit, const store::KeptUnit& kept, const store::Fo
     return Reviewer(unit, kept, folder).run(jobs, mayRecall);
 }
 
-HeldTest holdTest(const Unit& unit, const TestCase& test, std::string_view text) {
-    const std::vector<std::string_view> lines = split(text, '\n');
-    HeldTest held{{.name = test.name,
-                   .text = {lines.begin(), lines.end() - 1},
-                   .input = store::keptInputOf(unit.program, test.input),
-                   .rules = rulesHashOf(unit, test.input),
-                   .code = codeHashOf(unit, test.input)},
+HeldTest holdTest(const Unit& unit, const TestCase& test) {
+    HeldTest held{{emit::recordOf(unit.program, test), store::keptInputOf(unit.program, test.input),
+                   rulesHashOf(unit, test.input)},
                   test.input,
                   test.features};
     held.marks = test.marks;
@@ -221,17 +220,26 @@ HeldTest holdTest(const Unit& unit, const TestCase& test, std::string_view text)
     return held;
 }
 
-std::string codeHashOf(const Unit& unit, const Input& input) {
-    std::uint64_t hash = 0;
-    for (const Call& call : input.calls) {
-        hash = mixHash(hash, unit.program.functions[call.function].hash);
-    }
-    for (const Cell& cell : input.cells) {
-        if (cell.pointer().to == Pointer::To::Function) {
-            hash += unit.program.functions[cell.pointer().index].hash;
+HeldTest pinTestOf(const Unit& unit, const Review& review) {
+    std::vector<const TestRecord*> records;
+    std::ranges::transform(review.tests, std::back_inserter(records),
+                           [](const HeldTest& test) { return &test.kept; });
+    return {{pinTestOf(unit.suite.stem, review.pins, records)}};
+}
+
+void updatePinTest(const Unit& unit, Review& review) {
+    std::erase_if(review.tests, [&](const HeldTest& test) {
+        for (const Assertion& pin :
+             isPinTest(test.kept) ? test.kept.checks : std::vector<Assertion>{}) {
+            review.pins.insert_or_assign(pin.subject, pin);
         }
+        return isPinTest(test.kept);
+    });
+    HeldTest test = pinTestOf(unit, review);
+    if (!test.kept.checks.empty() &&
+        std::ranges::count(review.ownTests, test.kept.name, &TestReport::name) == 0) {
+        review.tests.insert(review.tests.begin(), std::move(test));
     }
-    return store::hexadecimal(hash);
 }
 
 std::string rulesHashOf(const Unit& unit, const Input& input) {
@@ -249,7 +257,7 @@ bool hasNewRules(const Unit& unit, const HeldTest& test) {
 std::string keptTestFile(const Unit& unit, std::span<const HeldTest> tests) {
     std::vector<emit::TestText> texts;
     for (const HeldTest& test : tests) {
-        texts.push_back({test.kept.name, test.text()});
+        texts.push_back(emit::textOf(test.kept));
     }
     return emit::unitFiles("/", unit.suite, unit.program, "", texts, {})
         .at("test_" + unit.suite.stem + ".c");

@@ -4,6 +4,7 @@
 
 #include "model/unit_report.hpp"
 #include "pipeline/gen/unit.hpp"
+#include "pipeline/review/constant_pins.hpp"
 #include "store/folder.hpp"
 
 namespace jackdaw::gen {
@@ -26,6 +27,7 @@ struct Review {
     /// For tests that fail, or whose rules have changed: the same input, recorded afresh. There is
     /// none when the input no longer makes a sound test.
     std::map<std::string, HeldTest> renewals;
+    Pins pins; ///< Today's values of the constants that the replayed tests name.
     std::vector<TestReport> ownTests;
     std::string ownText;
     std::vector<Finding> findings; ///< Those that still happen.
@@ -46,11 +48,16 @@ struct Review {
 /// The text of test_STEM.c with these tests.
 [[nodiscard]] std::string keptTestFile(const Unit& unit, std::span<const HeldTest> tests);
 
-/// A test as it is kept, with `text` as its C.
-[[nodiscard]] HeldTest holdTest(const Unit& unit, const TestCase& test, std::string_view text);
+/// A test as it is kept.
+[[nodiscard]] HeldTest holdTest(const Unit& unit, const TestCase& test);
 
-/// Hashes of the functions that an input calls: of their code, and of the user's rules for them.
-[[nodiscard]] std::string codeHashOf(const Unit& unit, const Input& input);
+/// The test that pins, with the values of `review.pins`, the constants that the others name.
+[[nodiscard]] HeldTest pinTestOf(const Unit& unit, const Review& review);
+
+/// Puts that test first. A pin that is kept stays for as long as a test names its constant.
+void updatePinTest(const Unit& unit, Review& review);
+
+/// A hash of the user's rules for the functions that an input calls.
 [[nodiscard]] std::string rulesHashOf(const Unit& unit, const Input& input);
 
 /// Whether jackdaw.toml has changed for the functions that a test calls.

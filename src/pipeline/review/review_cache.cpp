@@ -21,10 +21,11 @@ fs::path recollectionFile(const store::KeptUnit& kept, const store::Folder& fold
 std::uint64_t recollectionBasis(const Review& review, const store::KeptUnit& kept) {
     std::uint64_t hash = review.setUpHash;
     for (const store::KeptTest& test : kept.tests) {
-        hash = mixHash(hash, hashText(wire::encode(test.text) + test.code + test.rules));
+        hash = mixHash(hash,
+                       hashText(emit::textOf(test).text + wire::encode(test.kills) + test.rules));
     }
     for (const store::KeptFinding& finding : kept.findings) {
-        hash = mixHash(mixHash(hash, hashText(finding.kind + finding.function)), finding.line);
+        hash += mixHash(hashText(finding.kind + finding.function), finding.offset);
     }
     return hash;
 }
@@ -56,7 +57,7 @@ void rememberReview(const Review& review, const store::KeptUnit& kept, const Uni
     Recollection record{review.filesHash, {.files = review.files}};
     for (const TestReport& test : report.tests) {
         std::vector<Feature> edges = test.features;
-        // The kills of Jackdaw's own tests are in kept.json.
+        // The kills of Jackdaw's own tests are in the kept file.
         std::erase_if(edges, [&](Feature any) {
             return test.authorship != Authorship::User && any >= report.program.edgeCount();
         });

@@ -1,0 +1,276 @@
+#include "emit/recording.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "emit/arrange.hpp"
+#include "emit/initialisers.hpp"
+#include "emit/literals.hpp"
+#include "support/c_text.hpp"
+#include "support/text.hpp"
+
+namespace jackdaw::emit {
+namespace {
+
+class Recorder {
+public:
+    Recorder(const Program& program, const TestCase& test)
+        : scene_(program, test), program_(program), types_(program.types), test_(test),
+          record_{test.name} {}
+
+    TestRecord record() {
+        if (!test_.purpose.empty()) {
+            const std::vector<std::string_view> lines = split(test_.purpose, '\n');
+            record_.comment.assign(lines.begin(), lines.end());
+        }
+        addStep();
+        for (const std::string& line : arrangement(scene_)) {
+            add(line);
+        }
+        addRegisterBlocks();
+        addPreparingCalls();
+        addUnchanged();
+        addTarget();
+        addEnsures();
+        for (const Check& check : test_.checks) {
+            leadUpTo(check, record_.checks.emplace_back(assertionOf(check)));
+        }
+        return std::move(record_);
+    }
+
+private:
+    using Kind = Assertion::Kind;
+
+    void add(std::string statement) { record_.setUp.push_back(std::move(statement)); }
+
+    void addStep() {
+        if (test_.input.step != 0) {
+            const IntegrationStep& step = program_.integration.step(test_.input.step);
+            add(fmt::format("INTEGRATE_UP_TO({});", program_.functions[step.function].name));
+            for (const std::uint32_t function : step.watched) {
+                add(fmt::format("WATCH_CALLS({});", program_.functions[function].name));
+            }
+        }
+    }
+
+    /// An integration test checks only some of its events, and says where each call is made.
+    void leadUpTo(const Check& check, Assertion& assertion) {
+        if (!check.isEvent()) {
+            return;
+        }
+        const std::uint32_t passed = eventsPassed_++;
+        if (check.crossing == none) {
+            return;
+        }
+        const std::uint32_t event =
+            check.kind == Check::Kind::Wrote ? check.index : check.access.index;
+        eventsPassed_ = event + 1;
+        assertion.skipped = event - passed;
+        if (named_.insert(check.crossing).second) {
+            const Crossing& crossing = program_.integration.crossings[check.crossing];
+            assertion.comment =
+                fmt::format("{}:{}, in {}",
+                            cCommentText(std::filesystem::path(crossing.file).filename().string()),
+                            crossing.line, program_.functions[crossing.caller].name);
+        }
+    }
+
+    [[nodiscard]] std::vector<std::string> argumentsOf(const Call& call) const {
+        const std::vector<Field>& fields = program_.argumentsOf(call.function);
+        const std::uint32_t parameters = program_.functions[call.function].signature.parameters;
+        std::vector<std::string> arguments;
+        for (std::size_t i = 0;
+             i < std::min<std::size_t>(fields.size(), parameters + test_.variadicArguments); ++i) {
+            const Type& type = types_[fields[i].type];
+            // Nothing converts a variadic argument to the type that the callee takes it for.
+            const bool needsCast =
+                i >= parameters && type.kind == TypeKind::Integer && type.size > 4;
+            arguments.push_back((needsCast ? "(" + type.declare("") + ")" : "") +
+                                valueAt(scene_, call.arguments, fields[i].offset, fields[i].type));
+        }
+        return arguments;
+    }
+
+    void addCall(std::size_t index, const std::string& before, const std::string& after) {
+        const Call& call = test_.input.calls[index];
+        add(wrapped(before + program_.functions[call.function].name + "(", argumentsOf(call),
+                    ")" + after + ";"));
+    }
+
+    [[nodiscard]] std::string resultOf(std::size_t index) const {
+        const Type& type =
+            types_[program_.functions[test_.input.calls[index].function].signature.result];
+        const std::string& name = scene_.resultOf(index);
+        return name.empty() ? "" : type.declare(name);
+    }
+
+    void addPreparingCalls() {
+        const std::vector<Call>& calls = test_.input.calls;
+        for (std::size_t index = 0; index < calls.size(); ++index) {
+            const bool standsAlone = index + 1 == calls.size() || !scene_.resultOf(index).empty();
+            const unsigned repeats = calls[index].repeats - (standsAlone ? 1 : 0);
+            if (repeats > 0) {
+                addCall(index, repeats > 1 ? fmt::format("REPEAT({}, ", repeats) : "",
+                        repeats > 1 ? ")" : "");
+            }
+            if (standsAlone && index + 1 < calls.size()) {
+                const std::string result = resultOf(index);
+                addCall(index, result.empty() ? "" : result + " = ", "");
+            }
+        }
+        if (test_.hasEarlierEvents) {
+            add("FORGET_CALLS();");
+        }
+    }
+
+    void addRegisterBlocks() {
+        for (const std::uint32_t object : test_.registerBlocks) {
+            add(fmt::format("REGISTER_BLOCK({});", scene_.whole(object)));
+        }
+    }
+
+    /// Only what the unit could change: it is reached through a pointer that is not to const.
+    void addUnchanged() {
+        constexpr std::size_t most = 8;
+        std::vector<std::string> objects;
+        for (const std::uint32_t index : test_.unchanged) {
+            const bool isScripted =
+                std::ranges::any_of(test_.input.objects, [&](const Object& any) {
+                    return any.role == Role::Volatile && any.key >> 24U == index;
+                });
+            const bool isWritable = std::ranges::any_of(test_.input.cells, [&](const Cell& cell) {
+                return cell.pointer().to == Pointer::To::Object && cell.pointer().index == index &&
+                       !types_[cell.leaf.type].pointsToConst;
+            });
+            if (isWritable && !isScripted && objects.size() < most) {
+                objects.push_back(scene_.whole(index));
+            }
+        }
+        if (!objects.empty()) {
+            add(wrapped(std::string(unchangedStatement), objects, ");"));
+        }
+    }
+
+    void addTarget() {
+        using End = TestedCall::End;
+        const Call& last = test_.input.calls.back();
+        const End end = test_.ending == Ending::NoReturn ? End::Exits
+                        : test_.ending == Ending::Left   ? End::Loops
+                        : test_.ending == Ending::Spins  ? End::Spins
+                                                         : End::Returns;
+        record_.call = {program_.functions[last.function].name, argumentsOf(last),
+                        end == End::Returns ? resultOf(test_.input.calls.size() - 1) : "", end,
+                        end == End::Loops ? test_.steps : 0};
+    }
+
+    void addEnsures() {
+        const Call& call = test_.input.calls.back();
+        const Function& function = program_.functions[call.function];
+        std::vector<std::string> arguments = argumentsOf(call);
+        arguments.resize(function.signature.parameters);
+        if (types_[function.signature.result].size != 0) {
+            arguments.push_back(scene_.resultOf(test_.input.calls.size() - 1));
+        }
+        for (const std::uint32_t ensure : test_.ending == Ending::Returned
+                                              ? function.rules.ensures
+                                              : std::vector<std::uint32_t>{}) {
+            record_.checks.push_back({Kind::Ensure, program_.functions[ensure].name, arguments});
+        }
+    }
+
+    [[nodiscard]] std::string expected(const Value& value) const {
+        const bool isFloat =
+            value.form == Value::Form::Number && types_[value.leaf.type].kind == TypeKind::Float;
+        const double number = isFloat ? floatValue(value.leaf, value.bits) : 0;
+        if (isFloat && test_.isInexact && std::isfinite(number) && number != 0) {
+            return fmt::format("NEAR({}, {})", scene_.expression(value), toleranceFor(value.leaf));
+        }
+        return isFloat && std::isnan(number) ? "NAN" : scene_.expression(value);
+    }
+
+    [[nodiscard]] Assertion bytesAssertion(const Check& check) const {
+        const std::string& bytes = check.values[0].bytes;
+        const auto hex = [](char byte) {
+            return fmt::format("0x{:02X}", static_cast<unsigned char>(byte));
+        };
+        Assertion assertion{Kind::Bytes, scene_.addressOf(check.access)};
+        if (bytes.size() > 4 && bytes.find_first_not_of(bytes[0]) == std::string::npos) {
+            return {Kind::Filled, assertion.subject, {hex(bytes[0]), std::to_string(bytes.size())}};
+        }
+        std::ranges::transform(bytes, std::back_inserter(assertion.values), hex);
+        return assertion;
+    }
+
+    [[nodiscard]] Assertion equality(const Check& check) const {
+        const Value& value = check.values[0];
+        const std::string actual = scene_.expression(check.access);
+        const std::string wanted = expected(value);
+        const Type& type = types_[value.leaf.type];
+        if (value.form == Value::Form::Null || value.form == Value::Form::NotNull) {
+            return {value.form == Value::Form::Null ? Kind::Null : Kind::NotNull, actual};
+        }
+        if (wanted.starts_with("NEAR(")) {
+            return {Kind::Near,
+                    actual,
+                    {scene_.expression(value), fmt::format("{}", toleranceFor(value.leaf))}};
+        }
+        if (value.form == Value::Form::Number && type.kind == TypeKind::Bool) {
+            return {value.bits != 0 ? Kind::True : Kind::False, actual};
+        }
+        const Kind kind = value.form == Value::Form::Text ? Kind::Text
+                          : value.form != Value::Form::Number || type.kind == TypeKind::Pointer
+                              ? Kind::Pointer
+                          : type.kind == TypeKind::Float ? Kind::Float
+                          : wanted.starts_with("0x")     ? Kind::Hex
+                                                         : Kind::Int;
+        return {kind, actual, {wanted}};
+    }
+
+    [[nodiscard]] Assertion assertionOf(const Check& check) const {
+        if (check.kind == Check::Kind::Equal) {
+            return check.values[0].form == Value::Form::Bytes ? bytesAssertion(check)
+                                                              : equality(check);
+        }
+        if (check.kind == Check::Kind::Allocated) {
+            return {Kind::Allocated, "", {std::to_string(check.index)}};
+        }
+        if (check.kind == Check::Kind::EventsLeft) {
+            const auto left = check.index - eventsPassed_;
+            return left == 0 ? Assertion{Kind::NoMoreCalls}
+                             : Assertion{Kind::MoreCalls, "", {std::to_string(left)}};
+        }
+        const bool isCall = check.kind != Check::Kind::Wrote;
+        Assertion event{check.kind == Check::Kind::Returned ? Kind::Returned
+                        : isCall                            ? Kind::Called
+                                                            : Kind::Wrote,
+                        isCall ? program_.functions[check.index].name
+                               : scene_.expression(check.access)};
+        for (const Value& value : check.values) {
+            const bool isBits = !isCall && value.form == Value::Form::Number &&
+                                types_[value.leaf.type].kind == TypeKind::Integer && value.bits > 9;
+            event.values.push_back(isBits
+                                       ? fmt::format("0x{:0{}X}", value.bits, 2 * value.leaf.size)
+                                       : expected(value));
+        }
+        return event;
+    }
+
+    Scene scene_;
+    const Program& program_;
+    const Types& types_;
+    const TestCase& test_;
+    TestRecord record_;
+    std::uint32_t eventsPassed_ = 0;
+    std::set<std::uint32_t> named_; ///< Crossings that have their comment.
+};
+
+} // namespace
+
+TestRecord recordOf(const Program& program, const TestCase& test) {
+    return Recorder(program, test).record();
+}
+
+} // namespace jackdaw::emit

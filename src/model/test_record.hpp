@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace jackdaw {
+
+/// What a test expects of one thing. The thing and its values are C expressions, by the names that
+/// the unit has for them.
+struct Assertion {
+    enum class Kind : std::uint8_t {
+        True,
+        False,
+        Int,
+        Hex,
+        Float,
+        Near, ///< The values are the number and its tolerance.
+        Pointer,
+        Null,
+        NotNull,
+        Text,
+        Bytes,
+        Filled, ///< The values are the byte and its count.
+        Allocated,
+        Called,
+        Returned,
+        Wrote,
+        MoreCalls,
+        NoMoreCalls,
+        Ensure, ///< The subject is a rule's function, and the values are its arguments.
+    };
+    Kind kind = Kind::True;
+    std::string subject;
+    std::vector<std::string> values;
+    std::uint32_t skipped = 0; ///< Events before it that go unchecked.
+    std::string comment;
+
+    friend bool operator==(const Assertion&, const Assertion&) = default;
+};
+
+/// The call that a test is about.
+struct TestedCall {
+    enum class End : std::uint8_t { Returns, Exits, Loops, Spins };
+    std::string function; ///< Empty in a test that calls nothing.
+    std::vector<std::string> arguments;
+    std::string result; ///< The declaration that takes it, if any.
+    End end = End::Returns;
+    std::uint32_t steps = 0; ///< After which a call that loops is left.
+
+    friend bool operator==(const TestedCall&, const TestedCall&) = default;
+};
+
+/// A finished test. Unlike a TestCase it needs no Program, so it stays as it is while the code
+/// changes.
+struct TestRecord {
+    std::string name;
+    std::vector<std::string> comment; ///< Its lines.
+    std::vector<std::string> setUp;   ///< Statements.
+    TestedCall call;
+    std::vector<Assertion> checks;
+
+    friend bool operator==(const TestRecord&, const TestRecord&) = default;
+};
+
+} // namespace jackdaw
