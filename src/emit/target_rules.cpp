@@ -9,41 +9,42 @@
 namespace jackdaw::emit {
 namespace {
 
-constexpr std::string_view targetHead = R"make(
+constexpr std::string_view commonRules = R"make(
 # make test-target builds the same tests for the target, and runs them under QEMU. For a board, set
 # TARGET_RUN and TARGET_LDFLAGS, and add -DJACKDAW_BOARD to TARGET_CFLAGS: see jackdaw_target.c.
-TARGET_CC ?= {compiler}
 TARGET_CFLAGS ?= -O2
 TARGET_FUSING ?= -ffp-contract=fast
 TARGET_LDFLAGS ?= -nostartfiles -Wl,-Ttext-segment=0x70000000
 TARGET_RUN ?= qemu-arm -cpu max
 TARGET_COMPILE = $(TARGET_CC) $(TEST_FLAGS) $(TARGET_FUSING) $(TARGET_CFLAGS)
 NEED = command -v $(firstword $(1)) > /dev/null || \
-    {{ echo "$(firstword $(1)) is not installed: Debian has it in $(2)"; exit 2; }}
+    { echo "$(firstword $(1)) is not installed: Debian has it in $(2)"; exit 2; }
 
 target-tools:
 	@$(call NEED,$(TARGET_CC),gcc-arm-none-eabi); $(call NEED,$(TARGET_RUN),qemu-user)
 	@mkdir -p $(BUILD)/target
+
+ifdef TARGET_PROGRAMS
+# QEMU hands a program's system calls and semihosting to this machine. A board's tools need its ports.
+TARGET_SANDBOX = $(if $(filter qemu-%,$(notdir $(TARGET_RUN))),$(SANDBOX))
+test-target: $(TARGET_PROGRAMS) | $(TARGET_SANDBOX)
+	@for name in $(HOST_ONLY); do echo "SKIP $$name: it runs on this machine only"; done
+	@ulimit -c 0; for program in $^; do $(TARGET_SANDBOX) $(TARGET_RUN) "$$program" 2>&1; done | tr -d '\r' | $(TOTAL)
+else
+test-target:
+	@echo "no unit here is built for a bare-metal ARM, which is what make test-target runs"; exit 2
+endif
+
+.PHONY: target-tools test-target
 )make";
 
 constexpr std::string_view targetProgram = R"make(
+TARGET_CC ?= {compiler}
 TARGET_PROGRAMS += $(BUILD)/target/test_{stem}
 $(BUILD)/target/test_{stem}: target-tools{copies}
 	@echo test_{stem}: $(TARGET_CC) {cpu} $(TARGET_FUSING) $(TARGET_CFLAGS){hooks}
 {compiles}	@$(TARGET_COMPILE) {cpu} {objects} jackdaw.c jackdaw_target.c{registers} \
 	    --specs=nosys.specs -Wl,--no-enum-size-warning $(TARGET_LDFLAGS) $(LINK_FLAGS) -o $@
-)make";
-
-constexpr std::string_view targetTail = R"make(
-test-target: $(TARGET_PROGRAMS)
-{skips}	@ulimit -c 0; for program in $^; do $(TARGET_RUN) "$$program" 2>&1; done | tr -d '\r' | $(TOTAL)
-
-.PHONY: target-tools test-target
-)make";
-
-constexpr std::string_view noTarget = R"make(
-test-target:
-	@echo "no unit here is built for a bare-metal ARM, which is what make test-target runs"; exit 2
 )make";
 
 /// Without the flags that make this machine stand in for the target.
@@ -63,7 +64,7 @@ std::string programRule(const std::filesystem::path& out, const SuiteUnit& unit)
     const auto compile = [&](const std::string& name, const SuiteSource& source, bool hasHooks) {
         objects.push_back("$(@D)/" + name + ".o");
         copies += copyPrerequisite(out, source);
-        compiles += fmt::format("\t@$(TARGET_COMPILE) {} {}{} -c {}.c -o {}\n", cpu,
+        compiles += fmt::format("\t@$(TARGET_COMPILE) $(GCC_CALL_FLAGS) {} {}{} -c {}.c -o {}\n", cpu,
                                 flagWords(out, forTarget(source)),
                                 hasHooks ? " $(GCC_REGISTER_FLAGS)" : "", name, objects.back());
     };
@@ -72,6 +73,7 @@ std::string programRule(const std::filesystem::path& out, const SuiteUnit& unit)
         compile(linkedName(unit, i), unit.linked[i], false);
     }
     return fmt::format(targetProgram, fmt::arg("stem", unit.stem), fmt::arg("cpu", cpu),
+                       fmt::arg("compiler", makeWords(out, {command.front()})),
                        fmt::arg("copies", copies), fmt::arg("compiles", compiles),
                        fmt::arg("objects", fmt::join(objects, " ")),
                        fmt::arg("hooks", unit.usesRegisters ? ", registers hooked" : ""),
@@ -84,22 +86,20 @@ bool runsOnTarget(const SuiteUnit& unit) {
     return !unit.source.build.targetCompiler.empty();
 }
 
+std::string_view commonTargetRules() {
+    return commonRules;
+}
+
+std::string targetRulesOf(const std::filesystem::path& out, const SuiteUnit& unit) {
+    return runsOnTarget(unit) ? programRule(out, unit) : "HOST_ONLY += test_" + unit.stem + "\n";
+}
+
 std::string targetRulesOf(const std::filesystem::path& out, std::span<const SuiteUnit> units) {
-    const auto first = std::ranges::find_if(units, runsOnTarget);
-    if (first == units.end()) {
-        return std::string(noTarget);
-    }
-    std::string text = fmt::format(
-        targetHead, fmt::arg("compiler", makeWords(out, {first->source.build.targetCompiler[0]})));
-    std::string skips;
+    std::string text;
     for (const SuiteUnit& unit : units) {
-        if (runsOnTarget(unit)) {
-            text += programRule(out, unit);
-        } else {
-            skips += fmt::format("\t@echo SKIP test_{}: it runs on this machine only\n", unit.stem);
-        }
+        text += targetRulesOf(out, unit);
     }
-    return text + fmt::format(targetTail, fmt::arg("skips", skips));
+    return text + std::string(commonRules);
 }
 
 } // namespace jackdaw::emit
