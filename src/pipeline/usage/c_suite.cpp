@@ -9,7 +9,7 @@
 #include "project/bound_calls.hpp"
 #include "project/project.hpp"
 #include "support/text.hpp"
-#include "system/files.hpp"
+#include "system/output_file.hpp"
 
 namespace jackdaw {
 namespace {
@@ -100,11 +100,6 @@ std::vector<std::string> writeUsageSuite(const usage::UsageModel& model, const u
                          "raise --threshold, lower --count, or run --format json from a harness");
     }
     const fs::path out = fs::weakly_canonical(fs::absolute(options.out));
-    if (fs::exists(out / "Makefile") &&
-        (!fs::exists(out / "fixture_usage.h") || fs::exists(out / "report.json"))) {
-        throw InputError({options.out}, "this folder has a Makefile of its own",
-                         "name another with -o");
-    }
     Bindings bindings = findBindings(options);
     const ModelNames names = namesOf(chain);
     std::vector<std::string> notes = checkBindings(bindings, names);
@@ -141,10 +136,7 @@ std::vector<std::string> writeUsageSuite(const usage::UsageModel& model, const u
             test.steps.push_back(&steps[arc]);
         }
     }
-    for (const auto& [name, text] :
-         emit::stepSuiteFiles(out, unitUnderTest(bindings, options), bound)) {
-        writeFile(out / name, text);
-    }
+    writeOutputs(options.out, emit::stepSuiteFiles(out, unitUnderTest(bindings, options), bound));
     return notes;
 }
 
