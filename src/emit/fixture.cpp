@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -68,6 +70,43 @@ bool hidesLibcName(const Program& program, const Function& function) {
            !function.hasOwnSymbol && isLibcName(function.name);
 }
 
+/// An order that no edit elsewhere in the unit changes, so that branches merge.
+template <class Named> std::vector<std::uint32_t> indexesByName(const std::vector<Named>& all) {
+    std::vector<std::uint32_t> indexes(all.size());
+    std::iota(indexes.begin(), indexes.end(), 0);
+    std::ranges::stable_sort(indexes, {}, [&](std::uint32_t index) { return all[index].name; });
+    return indexes;
+}
+
+/// Also for those that the unit does not call yet.
+std::string heapRenamings(const Program& program) {
+    std::string text;
+    for (const char* name : heapFunctions) {
+        const std::uint32_t index = program.findFunction(name);
+        const bool isTheUnits =
+            index != none ? program.functions[index].origin != Origin::Library
+                          : std::ranges::count(program.variables, name, &Variable::name) != 0;
+        text += isTheUnits || program.functions.empty() ? "" : renaming(name, "jackdaw_");
+    }
+    return text;
+}
+
+/// The stubs of the C library need their types, also once the unit has lost its `#include`.
+std::string headersOfStubs(const Program& program) {
+    std::set<std::string> lines;
+    for (const Function& function : program.functions) {
+        std::string_view header = function.file;
+        for (const std::string_view folder : {"/usr/include/", "x86_64-linux-gnu/", "newlib/"}) {
+            header.remove_prefix(header.starts_with(folder) ? folder.size() : 0);
+        }
+        if (function.origin == Origin::Stub && header != function.file &&
+            !header.starts_with("bits/") && isLibcName(function.name)) {
+            lines.insert(fmt::format("#include <{}>\n", header));
+        }
+    }
+    return fmt::to_string(fmt::join(lines, ""));
+}
+
 /// A struct is recorded by its address.
 std::string recordedValue(const Type& type, const std::string& name) {
     return type.isScalar() ? name : type.isRecord() ? "&" + name : "0";
@@ -99,11 +138,13 @@ std::string stubOf(const Program& program, std::uint32_t index) {
     const std::string name = !function.isStub()           ? "jackdaw_stub_" + function.name
                              : function.isShadowedByMacro ? "(" + function.name + ")"
                                                           : function.name;
+    const std::string head = functionHead(program, index, name, parameters);
     return fmt::format(
-        "\n{}{}{}\n{{\n{}    RECORD_CALL({});\n{}}}\n",
+        "\n{}{}{}{}\n{{\n{}    RECORD_CALL({});\n{}}}\n",
         hasResult ? fmt::format("RESULT_TYPE({}, {});\n", function.name, result.declare("")) : "",
-        function.origin == Origin::Stub ? "" : "static ",
-        functionHead(program, index, name, parameters),
+        // Only a declaration takes a new symbol, and the unit may lose its own.
+        function.origin == Origin::Stub && hidesLibcName(program, function) ? head + ";\n" : "",
+        function.origin == Origin::Stub ? "" : "static ", head,
         signature.takesFormat ? fmt::format("    APPLY_FORMAT({});\n", parameters.back()) : "",
         function.name + recorded,
         signature.noReturn ? "    LEAVE_TEST();\n"
@@ -175,16 +216,13 @@ std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
     std::string sources = includeOf(out, unit.source);
     std::string unspaced(testText);
     std::erase_if(unspaced, [](unsigned char c) { return std::isspace(c) != 0; });
-    std::string before;
+    std::string before = heapRenamings(program);
     std::string after;
     std::string stubs;
-    for (std::uint32_t index = 0; index < program.functions.size(); ++index) {
+    for (const std::uint32_t index : indexesByName(program.functions)) {
         const Function& function = program.functions[index];
         if (function.name == "main") {
             before += "#define main unit_main\n";
-        } else if (function.origin == Origin::Library &&
-                   std::ranges::count(heapFunctions, function.name) != 0) {
-            before += renaming(function.name, "jackdaw_");
         } else if (hidesLibcName(program, function)) {
             before += renaming(function.name, "unit_");
             // An alias names the symbol, and so must follow.
@@ -206,15 +244,17 @@ std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
             }
         }
     }
-    for (const Variable& variable : program.variables) {
+    for (const std::uint32_t index : indexesByName(program.variables)) {
+        const Variable& variable = program.variables[index];
         after += variable.definition.empty() ? "" : variable.definition + "\n";
     }
     return fmt::format("/* {} and its stubs, for the tests that include this file. Written by "
                        "Jackdaw. */\n{}{}{}#include \"jackdaw.h\"\n{}{}{}{}",
                        program.hasSteps() ? "The project"
                                           : cCommentText(unit.source.path.filename().string()),
-                       before, sources, helpers, unit.usesRegisters ? registerRanges(program) : "",
-                       after.empty() ? "" : "\n", after, stubs + stepsOf(program));
+                       before, sources + headersOfStubs(program), helpers,
+                       unit.usesRegisters ? registerRanges(program) : "", after.empty() ? "" : "\n",
+                       after, stubs + stepsOf(program));
 }
 
 Files linkedFilesOf(const std::filesystem::path& out, const SuiteUnit& unit) {

@@ -9,22 +9,25 @@
 #include "emit/target_rules.hpp"
 #include "support/c_text.hpp"
 #include "support/error.hpp"
+#include "support/hash.hpp"
 
 namespace jackdaw::emit {
 namespace {
 
 constexpr std::string_view head =
-    R"(# Builds and runs the tests. Written by Jackdaw, which it does not need.
+    R"make(# Builds and runs the tests. Written by Jackdaw, which it does not need.
 #
 #   make              builds a program for each unit, in $(BUILD)
 #   make test         runs them
 #   make test-target  runs those of firmware on its own instruction set
 #   make findings     runs the reproducers of findings, which fail, under the sanitizers
 #
-# CC may be gcc or clang. EXTRA_CFLAGS go to both compiling and linking.
+# CC may be gcc or clang. EXTRA_CFLAGS go to both compiling and linking. A test fails if it tries to
+# change a file, start a program or use the network, unless JACKDAW_UNCONFINED is 1.
 
 BUILD ?= build
 HASH := \#
+RULES := $(sort $(wildcard rules_*.mk))
 
 # Calls stay calls, so that stubs can take them, and floats are not fused.
 TEST_FLAGS = -w -Wno-everything -U_FORTIFY_SOURCE -fno-builtin -fno-inline -fno-strict-aliasing \
@@ -34,72 +37,108 @@ LINKED_FLAGS = -fpatchable-function-entry=0 -falign-functions=16
 # A stub wins over a linked definition, and code that no test reaches needs none.
 LINK_FLAGS = -Wl,--gc-sections -Wl,--allow-multiple-definition -lm
 
+# With CALL_FLAGS an optimised caller assumes nothing of a callee, for a stub may take its place.
+GCC_CALL_FLAGS = -flive-patching=inline-only-static -fno-lto
 # See jackdaw_registers.c.
 GCC_REGISTER_FLAGS = -fsanitize=thread --param tsan-distinguish-volatile=1
 ifneq ($(findstring clang,$(shell $(CC) --version)),)
+CALL_FLAGS = -mllvm -force-attribute=nobuiltin -fno-finite-loops
 REGISTER_FLAGS = -Xclang -fsanitize=thread -mllvm -tsan-distinguish-volatile \
     -mllvm -tsan-instrument-read-before-write -mllvm -tsan-instrument-atomics=0
 else
+CALL_FLAGS = $(GCC_CALL_FLAGS)
 REGISTER_FLAGS = $(GCC_REGISTER_FLAGS)
-# A stub may need an aligned stack where the function that it replaces does not.
-TEST_FLAGS += -fno-ipa-stack-alignment
 endif
 
 # In a list of dependencies, a wildcard replaces what make would take for syntax.
-COMPILE = mkdir -p $(@D) && $(CC) $(TEST_FLAGS) $(1) $(EXTRA_CFLAGS) -MMD -MP -MF $@.d- -c $< -o $@ && \
+COMPILE = mkdir -p $(@D) && $(CC) $(TEST_FLAGS) $(1) $(EXTRA_CFLAGS) $(CALL_FLAGS) -MMD -MP -MF $@.d- -c $< -o $@ && \
     LC_ALL=C sed -e 's/[;=|%]/?/g' -e 's/::*\([^ ]\)/*\1/g' $@.d- > $(@:.o=.d) && rm $@.d-
-LINK = $(CC) $(1) $(EXTRA_CFLAGS) $^ $(LINK_FLAGS) -o $@
+
+# A name that the unit has gained since jackdaw gen costs only the tests that use it: it becomes a
+# page that jackdaw_host.c watches.
+LINK_WITH = $(CC) $(1) $(EXTRA_CFLAGS) $^ $(2) $(LINK_FLAGS) -o $@
+MISSING_PAGES = sed -n -E 's/.*undefined (reference to .|symbol: )(_?[A-Za-z][A-Za-z0-9_]*).?$$/\2/p' | \
+    grep -v '^jackdaw_' | sort -u | awk ' \
+    { print ".section jackdaw_missing, \"a\"; .balign 4096; .globl " $$1 "; " $$1 ": .string \"" $$1 "\"; .balign 4096" } \
+    END { print ".section .note.GNU-stack, \"\"" }'
+ifdef STRICT_LINK
+LINK = $(call LINK_WITH,$(1))
+else
+LINK = rm -f $@.missing.s; LC_ALL=C $(call LINK_WITH,$(1)) 2> $@.link && cat $@.link >&2 || \
+    { cat $@.link | $(MISSING_PAGES) > $@.missing.s; $(call LINK_WITH,$(1),$@.missing.s); }
+endif
+
+SANDBOX = $(BUILD)/jackdaw_launcher
 
 all:
-)";
 
-constexpr std::string_view unitRules = R"(
-# {name}
+include $(RULES)
+)make";
+
+constexpr std::string_view unitRules = R"(# Builds the tests of {name}. Written by Jackdaw.
 PROGRAMS += $(BUILD)/test_{stem}
-$(BUILD)/test_{stem} $(BUILD)/findings_{stem}: $(BUILD)/%: $(BUILD)/%.o {objects}
-	$(call LINK,{abi})
+{findings} += $(wildcard findings_{stem}.c)
+FLAGS_{stem} = {flags}
+$(BUILD)/test_{stem} $(BUILD)/findings_{stem}: $(BUILD)/%: {support} $(BUILD)/%.o{linked}
+	@$(call LINK,{abi})
 $(BUILD)/test_{stem}.o $(BUILD)/findings_{stem}.o: $(BUILD)/%.o: %.c $(wildcard user_{stem}.c) $(BUILD)/settings{copy}
 	$(call COMPILE,$(FLAGS_{stem}))
-FLAGS_{stem} = {flags}
 )";
 
-constexpr std::string_view copyRule = R"(
-$(BUILD)/copy_%/stamp: copy_%.sh always
-	@sh $< $(@D)
+constexpr std::string_view linkedRule = R"(
+FLAGS_{name} = {flags} $(LINKED_FLAGS)
+$(BUILD)/{name}.o: {name}.c $(BUILD)/settings{copy}
+	$(call COMPILE,$(FLAGS_{name}))
 )";
 
 constexpr std::string_view supportRule = R"(
+ifndef HAS_{folder}
+HAS_{folder} = 1
 support: $(BUILD)/{folder}/jackdaw.o $(BUILD)/{folder}/jackdaw_host.o
 $(BUILD)/{folder}/%.o: %.c $(BUILD)/settings
 	$(call COMPILE,{abi})
+endif
 )";
 
 constexpr std::string_view tail = R"make(
 all: $(PROGRAMS)
 
+$(BUILD)/copy_%/stamp: copy_%.sh always
+	@sh $< $(@D)
+
+$(SANDBOX): jackdaw_launcher.c jackdaw_filter.c jackdaw_calls.h
+	@mkdir -p $(@D) && $(CC) -w $< -o $@
+
 TOTAL = awk ' \
-    /^[0-9]+ passed, [0-9]+ failed$$/ {{ passed += $$1; failed += $$3; ++ended; next }} \
-    {{ print }} \
-    END {{ failed += $(words $^) - ended; print passed + 0 " passed, " failed " failed"; exit failed > 0 }}'
+    /^[0-9]+ passed, [0-9]+ failed$$/ { passed += $$1; failed += $$3; ++ended; next } \
+    { print } \
+    END { failed += $(words $^) - ended; print passed + 0 " passed, " failed " failed"; exit failed > 0 }'
 
 test: $(PROGRAMS)
 	@for program in $^; do "$$program"; done | $(TOTAL)
 
+# AddressSanitizer cannot run beside the hooks for registers.
+REPRODUCE = $(MAKE) --no-print-directory reproduce REPRODUCERS='$(1)' BUILD=$(BUILD)/$(2) \
+    EXTRA_CFLAGS='-g $(3) -fsanitize=undefined -fvisibility=hidden -fno-sanitize=shift-base -fno-sanitize-recover=all $(EXTRA_CFLAGS)'
 findings:
-	@$(MAKE) --no-print-directory reproduce BUILD=$(BUILD)/sanitized \
-	    EXTRA_CFLAGS='-g -fsanitize={sanitizers} -fno-sanitize=shift-base -fno-sanitize-recover=all $(EXTRA_CFLAGS)'
+	+@$(call REPRODUCE,$(FINDINGS),sanitized,-fsanitize=address)
+	+@$(call REPRODUCE,$(REGISTER_FINDINGS),sanitized-registers)
 
-reproduce: $(patsubst %.c,$(BUILD)/%,$(wildcard findings_*.c))
+reproduce: $(patsubst %.c,$(BUILD)/%,$(REPRODUCERS))
 	@for program in $^; do "$$program"; done; true
 
 # Rebuilds all when the compiler or its flags change.
 $(BUILD)/settings: Makefile always
-	@mkdir -p $(@D); echo '$(subst ',,$(CC) $(EXTRA_CFLAGS))' | cat - Makefile | cksum | \
-	    {{ read -r sum; [ "$$sum" = "$$(cat $@ 2>/dev/null)" ] || echo "$$sum" > $@; }}
+	@mkdir -p $(@D); echo '$(subst ',,$(CC) $(EXTRA_CFLAGS))' | cat - Makefile $(RULES) | cksum | \
+	    { read -r sum; [ "$$sum" = "$$(cat $@ 2>/dev/null)" ] || echo "$$sum" > $@; }
 
+# BUILD may hold other files, so this goes by the names of the suite's own.
+BUILT = $(basename $(wildcard test_*.c findings_*.c linked_*.c))
+BUILT_IN = $(1)/settings $(1)/support*/jackdaw*.[od] \
+    $(addprefix $(1)/,$(BUILT) $(BUILT:=.[od]) $(BUILT:=.link) $(BUILT:=.missing.s))
 clean:
-	rm -f $(PROGRAMS) $(BUILD)/settings $(wildcard $(BUILD)/*.[od] $(BUILD)/support*/*.[od])
-	rm -rf $(wildcard $(BUILD)/copy_* $(BUILD)/target)
+	rm -f $(wildcard $(SANDBOX) $(foreach folder,. sanitized sanitized-registers target,$(call BUILT_IN,$(BUILD)/$(folder))))
+	rm -rf $(patsubst %.sh,$(BUILD)/%,$(wildcard copy_*.sh))
 
 .PHONY: all support test findings reproduce clean always
 .SECONDARY:
@@ -124,12 +163,14 @@ std::string makeWord(const std::string& word) {
 
 } // namespace
 
-std::string supportFolder(std::size_t index) {
-    return fmt::format("support{}", index);
-}
-
-std::string supportFolder(const SuiteUnit& /*unit*/) {
-    return supportFolder(0);
+std::string supportFolder(const SuiteUnit& unit) {
+    std::string abi;
+    for (const std::string& flag : unit.source.build.abiFlags) {
+        // A path may differ from one machine to the next.
+        abi += flag.find('/') == std::string::npos ? flag + " " : "";
+    }
+    return abi.empty() ? "support"
+                       : fmt::format("support_{:08x}", static_cast<std::uint32_t>(hashText(abi)));
 }
 
 std::string linkedName(const SuiteUnit& unit, std::size_t index) {
@@ -184,51 +225,62 @@ std::string copyPrerequisite(const std::filesystem::path& out, const SuiteSource
     return copy.isNeeded() ? " $(BUILD)/" + copy.name() + "/stamp" : "";
 }
 
-std::string makefileOf(const std::filesystem::path& out, std::span<const SuiteUnit> units) {
-    std::string text(head);
-    std::map<std::string, std::string> supportFolders;
+std::string rulesOf(const std::filesystem::path& out, const SuiteUnit& unit) {
+    const std::string abi = makeWords(out, unit.source.build.abiFlags);
+    const std::string folder = supportFolder(unit);
+    std::string linkedObjects;
+    std::string linkedRules;
+    for (std::size_t i = 0; i < unit.linked.size(); ++i) {
+        linkedObjects += " $(BUILD)/" + linkedName(unit, i) + ".o";
+        linkedRules += fmt::format(linkedRule, fmt::arg("name", linkedName(unit, i)),
+                                   fmt::arg("flags", flagWords(out, unit.linked[i])),
+                                   fmt::arg("copy", copyPrerequisite(out, unit.linked[i])));
+    }
+    std::string name = cCommentText(unit.source.path.filename().string());
+    std::ranges::replace(name, '\\', '.');
+    // The support is linked first, so that its sandbox starts before any code of the unit.
+    const std::string support =
+        fmt::format("$(addprefix $(BUILD)/{}/,jackdaw.o jackdaw_host.o{})", folder,
+                    unit.usesRegisters ? " jackdaw_registers.o" : "");
+    return fmt::format(unitRules, fmt::arg("name", name), fmt::arg("stem", unit.stem),
+                       fmt::arg("findings", unit.usesRegisters ? "REGISTER_FINDINGS" : "FINDINGS"),
+                       fmt::arg("support", support), fmt::arg("linked", linkedObjects),
+                       fmt::arg("abi", abi), fmt::arg("copy", copyPrerequisite(out, unit.source)),
+                       fmt::arg("flags", flagWords(out, unit.source) +
+                                             (unit.usesRegisters ? " $(REGISTER_FLAGS)" : ""))) +
+           linkedRules +
+           fmt::format(supportRule, fmt::arg("folder", folder), fmt::arg("abi", abi)) +
+           targetRulesOf(out, unit);
+}
+
+std::string makefileOf() {
+    return fmt::format("{}{}{}", head, commonTargetRules(), tail);
+}
+
+Files makeFiles(const std::filesystem::path& out, std::span<const SuiteUnit> units) {
+    Files files = {{"Makefile", makefileOf()}};
     std::set<std::string> linkedNames;
     for (const SuiteUnit& unit : units) {
-        const std::string abi = makeWords(out, unit.source.build.abiFlags);
-        const auto [folder, isNew] =
-            supportFolders.try_emplace(abi, supportFolder(supportFolders.size()));
-        text += isNew ? fmt::format(supportRule, fmt::arg("folder", folder->second),
-                                    fmt::arg("abi", abi))
-                      : "";
-        std::string objects =
-            fmt::format("$(addprefix $(BUILD)/{}/,jackdaw.o jackdaw_host.o{})", folder->second,
-                        unit.usesRegisters ? " jackdaw_registers.o" : "");
-        std::string linkedRules;
         for (std::size_t i = 0; i < unit.linked.size(); ++i) {
-            const std::string name = linkedName(unit, i);
-            if (!linkedNames.insert(name).second) {
+            if (const std::string name = linkedName(unit, i); !linkedNames.insert(name).second) {
                 throw InputError(
                     {displayName(unit.source.path)},
                     fmt::format("its tests and another file's would both need {}.c", name),
                     "give one of the two files another folder with -o");
             }
-            objects += " $(BUILD)/" + name + ".o";
-            linkedRules += fmt::format("$(BUILD)/{0}.o: {0}.c $(BUILD)/settings{2}\n\t$(call "
-                                       "COMPILE,$(FLAGS_{0}))\nFLAGS_{0} = {1}\n",
-                                       name, flagWords(out, unit.linked[i]) + " $(LINKED_FLAGS)",
-                                       copyPrerequisite(out, unit.linked[i]));
         }
-        std::string name = cCommentText(unit.source.path.filename().string());
-        std::ranges::replace(name, '\\', '.');
-        text +=
-            fmt::format(unitRules, fmt::arg("name", name), fmt::arg("stem", unit.stem),
-                        fmt::arg("objects", objects), fmt::arg("abi", abi),
-                        fmt::arg("copy", copyPrerequisite(out, unit.source)),
-                        fmt::arg("flags", flagWords(out, unit.source) +
-                                              (unit.usesRegisters ? " $(REGISTER_FLAGS)" : "")));
-        text += linkedRules;
+        files["rules_" + unit.stem + ".mk"] = rulesOf(out, unit);
     }
-    text += text.find("$(BUILD)/copy_") != std::string::npos ? copyRule : "";
-    return text + targetRulesOf(out, units) +
-           fmt::format(tail,
-                       fmt::arg("sanitizers", std::ranges::any_of(units, &SuiteUnit::usesRegisters)
-                                                  ? "undefined"
-                                                  : "address,undefined"));
+    return files;
+}
+
+std::string makefileOf(const std::filesystem::path& out, std::span<const SuiteUnit> units) {
+    Files files = makeFiles(out, units);
+    std::string text = files.extract("Makefile").mapped();
+    for (const auto& [name, rules] : files) {
+        text.insert(text.find("include $(RULES)"), rules);
+    }
+    return text;
 }
 
 } // namespace jackdaw::emit

@@ -7,8 +7,16 @@ namespace jackdaw::emit {
 [[nodiscard]] std::string makefileOf(const std::filesystem::path& out,
                                      std::span<const SuiteUnit> units);
 
-/// Where a build keeps the test support. Units with other ABI flags than the first take the next.
-[[nodiscard]] std::string supportFolder(std::size_t index);
+/// The same for any units, so that branches which change different ones merge.
+[[nodiscard]] std::string makefileOf();
+
+/// What the Makefile takes in for one unit, as rules_STEM.mk.
+[[nodiscard]] std::string rulesOf(const std::filesystem::path& out, const SuiteUnit& unit);
+
+/// The Makefile, and the rules of each unit. Throws InputError when two need one file's name.
+[[nodiscard]] Files makeFiles(const std::filesystem::path& out, std::span<const SuiteUnit> units);
+
+/// Where a build keeps the test support. Units with the same ABI flags share it.
 [[nodiscard]] std::string supportFolder(const SuiteUnit& unit);
 
 /// The name, without `.c`, of the file that compiles one of a unit's linked sources.

@@ -55,15 +55,15 @@ constexpr std::string_view unityRules = R"make(# Written by Jackdaw.
 test-unity: test-unity-{stem}
 test-unity-{stem}: $(BUILD)/test_{stem}
 	@[ -f '$(UNITY)/unity.c' ] || {{ echo 'name the folder of unity.c: make test-unity UNITY=...'; exit 2; }}
-	@$(CC) $(TEST_FLAGS) $(FLAGS_{stem}) $(EXTRA_CFLAGS) -I'$(UNITY)' -c unity/test_{stem}.c -o $(BUILD)/unity_{stem}.o
-	@$(CC) -w {abi} $(EXTRA_CFLAGS) -I'$(UNITY)' $(BUILD)/unity_{stem}.o{objects} unity/run_{stem}.c \
-	    unity/support/jackdaw_unity.c '$(UNITY)/unity.c' $(LINK_FLAGS) -o $(BUILD)/unity_{stem}
+	@$(CC) $(TEST_FLAGS) $(FLAGS_{stem}) $(EXTRA_CFLAGS) $(CALL_FLAGS) -I'$(UNITY)' -c unity/test_{stem}.c -o $(BUILD)/unity_{stem}.o
+	@$(CC) -w {abi} $(EXTRA_CFLAGS) -I'$(UNITY)' unity/support/jackdaw_unity.c unity/run_{stem}.c \
+	    $(BUILD)/unity_{stem}.o{objects} '$(UNITY)/unity.c' $(LINK_FLAGS) -o $(BUILD)/unity_{stem}
 	@$(BUILD)/unity_{stem}
 
 # Ceedling's compiler and linker come here, with their arguments in the file $(WORDS).
 include unity/support/ceedling.mk
 ceedling-unit-{stem}: $(BUILD)/test_{stem}
-	@$(CC) $(TEST_FLAGS) $(FLAGS_{stem}) @$(WORDS)
+	@$(CC) $(TEST_FLAGS) $(FLAGS_{stem}) @$(WORDS) $(CALL_FLAGS)
 ceedling-other-{stem}:
 	@$(CC) {abi} @$(WORDS)
 ceedling-link-{stem}:
@@ -164,7 +164,7 @@ Files unityFiles(const SuiteUnit& unit, std::span<const TestText> tests) {
         }
         declarations += fmt::format("JACKDAW_UNWATCHED void test_{}(void);\n", test.name);
     }
-    std::string objects;
+    std::string objects = fmt::format(" $$(ls $(BUILD)/test_{}.missing.s 2> /dev/null)", unit.stem);
     for (std::size_t i = 0; i < unit.linked.size(); ++i) {
         objects += " $(BUILD)/" + linkedName(unit, i) + ".o";
     }

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "project/host_build.hpp"
+#include "runtime/embedded.hpp"
 #include "support/c_text.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -38,9 +39,13 @@ void runClang(std::vector<std::string> words, const std::vector<std::string>& fl
 /// As bitcode, which Clang links into each object, so that the user's link needs nothing more.
 fs::path runtimeBitcode(const std::vector<std::string>& codeFlags) {
     const std::map<std::string, std::string_view> files = {
-        {"runtime.c", embedded::mutateRuntime()}, {"sandbox.c", embedded::mutateSandbox()},
-        {"scout.c", embedded::mutateScout()},     {"table.h", embedded::mutateTable()},
-        {"trial.c", embedded::mutateTrial()},     {"unit.h", embedded::mutateUnit()}};
+        {"runtime.c", embedded::mutateRuntime()},
+        {"sandbox.c", embedded::mutateSandbox()},
+        {"scout.c", embedded::mutateScout()},
+        {"table.h", embedded::mutateTable()},
+        {"trial.c", embedded::mutateTrial()},
+        {"unit.h", embedded::mutateUnit()},
+        {"jackdaw_calls.h", embedded::supportFiles().at("jackdaw_calls.h")}};
     std::vector<std::string> flags = {"-O1", "-fPIC", "-fno-builtin", "-emit-llvm",
                                       "-idirafter/usr/include/x86_64-linux-gnu"};
     std::ranges::copy_if(codeFlags, std::back_inserter(flags), [](const std::string& flag) {

@@ -24,15 +24,20 @@ struct VerdictName {
     const char* status; ///< In the schema.
 };
 
-constexpr std::array<VerdictName, 7> verdictNames = {{
+constexpr std::array<VerdictName, 8> verdictNames = {{
     {Verdict::Killed, "killed", "Killed"},
     {Verdict::TimedOut, "timed out", "Timeout"},
     {Verdict::OutOfMemory, "out of memory", "Timeout"},
     {Verdict::Survived, "survived", "Survived"},
+    {Verdict::Stopped, "stopped", "RuntimeError"},
     {Verdict::NotReached, "not reached", "NoCoverage"},
     {Verdict::Equivalent, "equivalent", "Ignored"},
     {Verdict::Ignored, "ignored", "Ignored"},
 }};
+
+const VerdictName& nameOf(Verdict verdict) {
+    return *std::ranges::find(verdictNames, verdict, &VerdictName::verdict);
+}
 
 std::size_t countOf(std::span<const JudgedMutant> mutants, Verdict verdict) {
     return std::ranges::count(mutants, verdict, &JudgedMutant::verdict);
@@ -77,16 +82,15 @@ Json positionOf(std::string_view source, std::size_t offset, std::uint32_t line,
 
 Json jsonOf(const JudgedMutant& judged, std::string_view source) {
     const Mutant& mutant = judged.mutant;
-    Json entry = {
-        {"id", idText(mutant)},
-        {"mutatorName", mutant.operatorName},
-        {"description", "in " + mutant.function},
-        {"replacement", mutant.replacement},
-        {"location",
-         {{"start", positionOf(source, mutant.offset, mutant.line, mutant.column)},
-          {"end", positionOf(source, mutant.offset + mutant.original.size(), mutant.endLine,
-                             mutant.endColumn)}}},
-        {"status", std::ranges::find(verdictNames, judged.verdict, &VerdictName::verdict)->status}};
+    Json entry = {{"id", idText(mutant)},
+                  {"mutatorName", mutant.operatorName},
+                  {"description", "in " + mutant.function},
+                  {"replacement", mutant.replacement},
+                  {"location",
+                   {{"start", positionOf(source, mutant.offset, mutant.line, mutant.column)},
+                    {"end", positionOf(source, mutant.offset + mutant.original.size(),
+                                       mutant.endLine, mutant.endColumn)}}},
+                  {"status", nameOf(judged.verdict).status}};
     if (!judged.reason.empty()) {
         entry["statusReason"] = judged.reason;
     }
@@ -102,18 +106,18 @@ double Score::percent() const {
 Score scoreOf(std::span<const JudgedMutant> mutants) {
     const auto caught =
         static_cast<std::size_t>(std::ranges::count_if(mutants, isCaught, &JudgedMutant::verdict));
-    return {caught,
-            caught + countOf(mutants, Verdict::Survived) + countOf(mutants, Verdict::NotReached)};
+    return {caught, caught + countOf(mutants, Verdict::Survived) +
+                        countOf(mutants, Verdict::Stopped) + countOf(mutants, Verdict::NotReached)};
 }
 
 std::string terminalReport(std::span<const JudgedMutant> mutants, const Sources& sources) {
     std::string text;
     for (const auto& [mutant, verdict, reason] : mutants) {
-        if (verdict == Verdict::Survived) {
-            text += fmt::format(
-                "{}:{}:{}: survived in {} [{} {}]{}{}\n{}\n", displayName(mutant.file), mutant.line,
-                mutant.column, mutant.function, mutant.operatorName, idText(mutant),
-                reason.empty() ? "" : ": ", reason, changedLines(sources.at(mutant.file), mutant));
+        if (verdict == Verdict::Survived || verdict == Verdict::Stopped) {
+            text += fmt::format("{}:{}:{}: {} in {} [{} {}]{}{}\n{}\n", displayName(mutant.file),
+                                mutant.line, mutant.column, nameOf(verdict).words, mutant.function,
+                                mutant.operatorName, idText(mutant), reason.empty() ? "" : ": ",
+                                reason, changedLines(sources.at(mutant.file), mutant));
         }
     }
     std::vector<std::string> totals;

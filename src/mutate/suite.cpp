@@ -17,6 +17,7 @@
 #include "mutate/runtime/table.h"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "system/descriptor.hpp"
 
 namespace jackdaw::mutate {
 namespace {
@@ -55,6 +56,19 @@ JackdawTable* mapNewTable(const fs::path& path) {
         throw std::system_error(errno, std::generic_category(), "cannot map " + path.string());
     }
     return static_cast<JackdawTable*>(memory);
+}
+
+/// The descriptors that Jackdaw's caller left open for writing, besides the standard ones.
+std::vector<int> inheritedOutputs() {
+    std::vector<int> numbers;
+    for (const fs::path& entry : fs::directory_iterator("/proc/self/fd")) {
+        const int number = std::stoi(entry.filename());
+        if (number > STDERR_FILENO && fcntl(number, F_GETFD) == 0 &&
+            (fcntl(number, F_GETFL) & O_ACCMODE) != O_RDONLY) {
+            numbers.push_back(number);
+        }
+    }
+    return numbers;
 }
 
 void settle(JudgedMutant& judged, Verdict verdict, std::string reason) {
@@ -97,8 +111,9 @@ std::string lastLinesOf(const CommandResult& result) {
     return text;
 }
 
-Suite::Suite(const Session& session, Command command)
-    : command_(std::move(command)), table_(mapNewTable(session.tablePath())) {
+Suite::Suite(const Session& session, Command command, bool confinesItself)
+    : command_(std::move(command)), guard_(!confinesItself),
+      table_(mapNewTable(session.tablePath())) {
     // A build may run the unit too, and that is no test of it.
     table_->mode = JACKDAW_PLAIN;
 }
@@ -109,16 +124,22 @@ Suite::~Suite() {
 
 CommandResult Suite::runIn(std::uint32_t mode, double limitSeconds) {
     table_->mode = mode;
-    if (mode != JACKDAW_MUTANT) {
-        Command limited = command_;
-        limited.limitSeconds = limitSeconds;
-        return run(limited);
+    Command limited = command_;
+    limited.limitSeconds = limitSeconds;
+    // Forks have a filter of their own.
+    return mode == JACKDAW_FORK ? run(limited) : guard_.runOriginal([&] { return run(limited); });
+}
+
+Guard::Outcome Suite::runMutant() {
+    table_->mode = JACKDAW_MUTANT;
+    // A mutant may write without end, and to any descriptor.
+    const Descriptor sink(open("/dev/null", O_RDWR | O_CLOEXEC));
+    std::vector<std::pair<int, int>> sinks = {{sink.number(), STDOUT_FILENO},
+                                              {sink.number(), STDERR_FILENO}};
+    for (const int inherited : inheritedOutputs()) {
+        sinks.emplace_back(sink.number(), inherited);
     }
-    // A mutant may write without end.
-    const int sink = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    Process process(command_, {{sink, STDOUT_FILENO}, {sink, STDERR_FILENO}});
-    close(sink);
-    return process.wait(limitSeconds);
+    return guard_.runMutant([&] { return Process(command_, sinks).wait(limitSeconds_); });
 }
 
 void Suite::requirePasses(int runs) {
@@ -160,27 +181,39 @@ bool Suite::reaches(std::uint64_t key) {
     return jackdawSlotOf(table_, key)->hits != 0;
 }
 
-bool Suite::failsWith(const Mutant& mutant, std::uint64_t onlyProgram) {
+JudgedMutant Suite::judgedByWholeRun(const Mutant& mutant, std::uint64_t onlyProgram) {
     table_->mutant = keyOf(mutant);
     table_->program = onlyProgram;
     JackdawSlot& slot = *jackdawSlotOf(table_, table_->mutant);
     slot.ending = JACKDAW_UNCLEAR;
-    const CommandResult result = runIn(JACKDAW_MUTANT, limitSeconds_);
+    const auto [result, refused] = runMutant();
+    if (!refused.empty()) {
+        return {mutant, Verdict::Stopped, "it was about to " + refused};
+    }
     if (result.timedOut) {
         slot.ending = JACKDAW_LOOPED;
     } else if (slot.ending == JACKDAW_UNCLEAR && result.status != 0) {
         slot.ending = JACKDAW_EXITED;
         slot.detail = result.status;
     }
-    return slot.ending != JACKDAW_UNCLEAR;
+    JudgedMutant judged{mutant, Verdict::Survived};
+    settleByEnding(judged, slot);
+    return judged;
 }
 
-void Suite::judgeByWholeRun(JudgedMutant& judged) {
-    if (failsWith(judged.mutant, 0)) {
-        settleByEnding(judged, *jackdawSlotOf(table_, keyOf(judged.mutant)));
-    } else {
-        settle(judged, Verdict::Survived, "");
+/// Only the --run command can say whether the way in which these forks ended fails the suite.
+bool Suite::confirms(const Mutants& killed, std::uint64_t program) {
+    const std::size_t samples = std::min(confirmations, killed.size());
+    bool isConfirmed = false;
+    for (std::size_t i = 0; i < samples; ++i) {
+        const Verdict verdict =
+            judgedByWholeRun(killed[i * killed.size() / samples]->mutant, program).verdict;
+        if (verdict == Verdict::Survived) {
+            return false;
+        }
+        isConfirmed = isConfirmed || isCaught(verdict);
     }
+    return isConfirmed;
 }
 
 /// Gives those that it leaves open.
@@ -211,14 +244,9 @@ Suite::Mutants Suite::judgeByForks(const Mutants& mutants, unsigned jobs, const 
             open.push_back(judged);
         }
     }
-    // Only the --run command can say whether such an ending of that program fails the suite.
     for (const auto& [kind, group] : byProgramAndEnding) {
-        const std::size_t samples = std::min(confirmations, group.size());
-        for (std::size_t i = 0; i < samples; ++i) {
-            if (!failsWith(group[i * group.size() / samples]->mutant, kind.first)) {
-                open.insert(open.end(), group.begin(), group.end());
-                break;
-            }
+        if (!confirms(group, kind.first)) {
+            open.insert(open.end(), group.begin(), group.end());
         }
     }
     return open;
@@ -250,7 +278,7 @@ void Suite::judge(std::span<JudgedMutant> mutants, unsigned jobs, const Progress
     }
     auto shown = std::chrono::steady_clock::now();
     for (std::size_t done = 1; done <= open.size() && !isPast(deadline); ++done) {
-        judgeByWholeRun(*open[done - 1]);
+        *open[done - 1] = judgedByWholeRun(open[done - 1]->mutant, 0);
         requirePasses(done % wholeRunsPerCheck == 0 ? 1 : 0);
         if (std::chrono::steady_clock::now() - shown > progressInterval) {
             shown = std::chrono::steady_clock::now();

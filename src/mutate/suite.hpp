@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "mutate/confine/guard.hpp"
 #include "mutate/session.hpp"
 #include "mutate/verdict.hpp"
 #include "system/process.hpp"
@@ -28,7 +29,8 @@ public:
     /// Deadlines are seconds on the steady clock.
     static constexpr double never = std::numeric_limits<double>::infinity();
 
-    Suite(const Session& session, Command command);
+    /// A program that Jackdaw wrote `confinesItself`. Any other command is supervised.
+    Suite(const Session& session, Command command, bool confinesItself = false);
     ~Suite();
     Suite(const Suite&) = delete;
     Suite& operator=(const Suite&) = delete;
@@ -48,13 +50,15 @@ private:
     using Mutants = std::vector<JudgedMutant*>;
 
     CommandResult runIn(std::uint32_t mode, double limitSeconds);
+    Guard::Outcome runMutant();
     void requirePasses(int runs);
     Mutants judgeByForks(const Mutants& mutants, unsigned jobs, const Progress& progress,
                          double deadline);
-    bool failsWith(const Mutant& mutant, std::uint64_t onlyProgram);
-    void judgeByWholeRun(JudgedMutant& judged);
+    JudgedMutant judgedByWholeRun(const Mutant& mutant, std::uint64_t onlyProgram);
+    bool confirms(const Mutants& killed, std::uint64_t program);
 
     Command command_;
+    Guard guard_;
     JackdawTable* table_;
     double limitSeconds_ = 0;
     int repeats_ = 0;

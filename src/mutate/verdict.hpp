@@ -13,6 +13,7 @@ enum class Verdict : std::uint8_t {
     TimedOut,
     OutOfMemory,
     Survived,
+    Stopped, ///< Before it did harm, so the suite's verdict is unknown.
     NotReached,
     Equivalent,
     Ignored,

@@ -13,6 +13,7 @@
 #include "support/error.hpp"
 #include "system/git_diff.hpp"
 #include "system/interrupt.hpp"
+#include "system/output_file.hpp"
 
 namespace jackdaw {
 namespace mutate {
@@ -81,11 +82,12 @@ std::pair<std::vector<JudgedMutant>, Sources> judgeSuite(const MutateOptions& op
 
 ExitStatus runMutate(const MutateOptions& options) {
     catchInterrupts();
-    const auto [mutants, sources] = mutate::judgeSuite(options);
     const fs::path report = fs::path(options.out) / "mutation.json";
+    const OutputFile file(report, Seal::Json, {});
+    const auto [mutants, sources] = mutate::judgeSuite(options);
     fmt::print("{}", mutate::terminalReport(mutants, sources));
     std::fflush(stdout);
-    writeFile(report, mutate::jsonReport(mutants, sources, version()));
+    file.write(mutate::jsonReport(mutants, sources, version()));
     fmt::print(stderr, "wrote {}\n", report.string());
     if (mutate::scoreOf(mutants).percent() < options.failUnder) {
         fmt::print(stderr, "the score is under {}%\n", options.failUnder);

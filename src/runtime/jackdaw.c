@@ -132,6 +132,25 @@ int jackdaw_failures(void) {
     return now.failures;
 }
 
+static int has_name_from(const char* start, const char* path) {
+    const char* name = path;
+    for (; *path; ++path)
+        name = *path == '/' ? path + 1 : name;
+    while (*start && *start == *name)
+        ++start, ++name;
+    return *start == 0;
+}
+
+/* Jackdaw leaves calls unchecked only where there were none. The user's tests may. */
+static void check_no_new_call(void) {
+    if (!record.first_call || record.are_calls_checked || now.failures ||
+        !has_name_from("test_", now.test->file))
+        return;
+    fail(now.test->file, now.test->line, "expected no call, but ");
+    jackdaw_print(record.first_call);
+    jackdaw_print(" was called\n");
+}
+
 int jackdaw_run(const struct jackdaw_test* test) {
     jackdaw_copy(&now, 0, sizeof now);
     jackdaw_copy(&record, 0, sizeof record);
@@ -141,6 +160,7 @@ int jackdaw_run(const struct jackdaw_test* test) {
         jackdaw_copy(test_escape, jackdaw_escape, sizeof test_escape);
         jackdaw_set_errno(0);
         test->body();
+        check_no_new_call();
     }
     return now.failures;
 }

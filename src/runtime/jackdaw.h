@@ -90,7 +90,8 @@
 /* ---- Asserting */
 
 #undef CHECK
-#define CHECK(condition) jackdaw_check_true(JACKDAW_HERE, #condition, (condition) ? 1 : 0)
+#define CHECK(condition)                                                                           \
+    (jackdaw_begin_checks(), jackdaw_check_true(JACKDAW_HERE, #condition, (condition) ? 1 : 0))
 #define CHECK_INT(expected, actual) JACKDAW_CHECK(#actual, JACKDAW_VALUE(expected), actual)
 #define CHECK_HEX(expected, actual) JACKDAW_CHECK(#actual, jackdaw_hex(expected), actual)
 #define CHECK_PTR(expected, actual) JACKDAW_CHECK(#actual, jackdaw_pointer(expected), actual)
@@ -112,7 +113,8 @@
     JACKDAW_CHECK("the number of heap blocks", jackdaw_signed(count), jackdaw_heap_blocks())
 
 /* Stub calls and register writes are checked in the order in which they happened. A string
- * literal matches by its text, and for a function like printf by the text that it would print. */
+ * literal matches by its text, and for a function like printf by the text that it would print.
+ * A test in test_*.c that says nothing of calls expects none. */
 #define CHECK_CALLED(...) JACKDAW_CALL(jackdaw_check_called, JACKDAW_EXPECTED, __VA_ARGS__)
 /* A watched function returns this value. */
 #define CHECK_RETURNED(...) JACKDAW_CALL(jackdaw_check_returned, JACKDAW_EXPECTED, __VA_ARGS__)

@@ -55,6 +55,7 @@ static void emulate_last_pages(void) {
     }
     shifted_segment = (greg_t)(segment[0] << 3 | 3);
     sigfillset(&action.sa_mask);
+    sigdelset(&action.sa_mask, SIGSYS);
     sigaction(SIGSEGV, &action, NULL);
     sigaction(SIGTRAP, &action, NULL);
 }

@@ -51,6 +51,8 @@ static int map_memory(unsigned long first, unsigned long end, int placement) {
     return 0;
 }
 
+#include "jackdaw_sandbox.c"
+
 #ifdef __i386__
 #include "jackdaw_high.c"
 #else
@@ -117,6 +119,7 @@ void jackdaw_integrate(const struct jackdaw_step* steps, const char* last) {
         printf("%s is no step of the plan\n", last);
         exit(CHECKS_FAILED);
     }
+    jackdaw_allow_calls();
     jackdaw_integrated = (unsigned)(++step - steps);
     for (; step->name; ++step)
         if (step->stub)
@@ -217,8 +220,39 @@ char* jackdaw_strdup(const char* text) {
 
 /* ---- Running */
 
-static void limit_time(void) {
+/* For each name that the unit has gained since its stubs were written, the Makefile links a page
+ * that spells it. */
+extern char __start_jackdaw_missing[] __attribute__((weak));
+extern char __stop_jackdaw_missing[] __attribute__((weak));
+static struct sigaction earlier_action;
+
+static void name_missing(int number, siginfo_t* details, void* context) {
+    char* page = (char*)details->si_addr - (uintptr_t)details->si_addr % PAGE;
+    char cause[200];
+    if (page >= __start_jackdaw_missing && page < __stop_jackdaw_missing) {
+        mprotect(page, PAGE, PROT_READ);
+        snprintf(cause, sizeof cause, "uses %.128s, which nothing defines: run jackdaw gen", page);
+        end_test(cause);
+    } else if (earlier_action.sa_flags & SA_SIGINFO) {
+        earlier_action.sa_sigaction(number, details, context);
+    } else {
+        signal(number, SIG_DFL);
+    }
+}
+
+static void guard_missing_names(void) {
+    struct sigaction action = {.sa_sigaction = name_missing, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    if (__start_jackdaw_missing) {
+        mprotect(__start_jackdaw_missing, __stop_jackdaw_missing - __start_jackdaw_missing, 0);
+        sigaction(SIGSEGV, &action, &earlier_action);
+    }
+}
+
+/* In the test's own process. */
+static void enter_test(void) {
     struct itimerval limit = {{0, 0}, {JACKDAW_TIME_LIMIT, 0}};
+    is_in_test = 1;
+    guard_missing_names();
     setitimer(ITIMER_PROF, &limit, NULL);
     alarm(15 * JACKDAW_TIME_LIMIT);
 }
@@ -226,9 +260,10 @@ static void limit_time(void) {
 #ifndef JACKDAW_UNITY
 static int passes(const struct jackdaw_test* test) {
     int status = 0;
+    const char* refusal;
     pid_t child = fork();
     if (child == 0) {
-        limit_time();
+        enter_test();
         /* Through exit, so that coverage is written. */
         exit(jackdaw_run(test) ? CHECKS_FAILED : 0);
     }
@@ -236,7 +271,10 @@ static int passes(const struct jackdaw_test* test) {
         printf("FAIL %s: cannot run: %s\n", test->name, strerror(errno));
         return 0;
     }
-    if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM))
+    refusal = take_refusal();
+    if (refusal)
+        printf("FAIL %s: %s\n", test->name, refusal);
+    else if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM))
         printf("FAIL %s: hangs\n", test->name);
     else if (WIFSIGNALED(status))
         printf("FAIL %s: %s\n", test->name, strsignal(WTERMSIG(status)));
@@ -244,7 +282,7 @@ static int passes(const struct jackdaw_test* test) {
         printf("FAIL %s\n", test->name);
     else if (status != 0)
         printf("FAIL %s: exit status %d\n", test->name, WEXITSTATUS(status));
-    return status == 0;
+    return status == 0 && !refusal;
 }
 
 static int is_chosen(const struct jackdaw_test* test, char** names) {

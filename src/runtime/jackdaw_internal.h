@@ -79,6 +79,8 @@ void jackdaw_check_wrote(const char* file, int line, const char* name, jackdaw_a
                          jackdaw_size size, struct jackdaw_value expected);
 void jackdaw_check_returned(const char* file, int line, const char* function,
                             const struct jackdaw_value* values, jackdaw_size total);
+void jackdaw_begin_checks(void);
+void jackdaw_allow_calls(void);
 void jackdaw_skip_events(int count);
 int jackdaw_events_left(void);
 int jackdaw_failures(void);

@@ -33,6 +33,8 @@ static struct {
     int recorded, pending;
     int is_watching, left_within_call;
     const void* result;
+    const char* first_call;
+    int is_checking, are_calls_checked;
 } record;
 static const unsigned char zeros[4096] __attribute__((aligned(16)));
 
@@ -146,6 +148,7 @@ static void keep_call(struct event* event, const char* function, const struct ja
 
 void jackdaw_start_watching(void) {
     record.is_watching = 1;
+    jackdaw_allow_calls();
 }
 
 void jackdaw_record_entry(const char* file, int line, const char* function,
@@ -173,6 +176,8 @@ void jackdaw_record_call(const char* file, int line, const char* function,
     int error = *(const int*)next_value(note_named(JACKDAW_ERRORS, function));
     jackdaw_size i;
     (void)file, (void)line;
+    if (!record.first_call && !record.is_checking)
+        record.first_call = function;
     calls = calls ? calls : add_note(CALLS, function, 0, 0);
     calls->used += calls->used < MOST_EVENTS;
     keep_call(event, function, values, count);
@@ -227,13 +232,24 @@ void jackdaw_forget_events(void) {
     finish_write();
     record.unchecked = record.checked = 0;
     record.recorded = record.pending = 0;
+    record.first_call = 0;
+}
+
+void jackdaw_begin_checks(void) {
+    record.is_checking = 1;
+}
+
+void jackdaw_allow_calls(void) {
+    record.are_calls_checked = 1;
 }
 
 int jackdaw_events_left(void) {
+    jackdaw_allow_calls();
     return record.pending;
 }
 
 static struct event* next_event(void) {
+    jackdaw_allow_calls();
     finish_write();
     record.checked = record.unchecked;
     if (record.checked) {

@@ -32,18 +32,22 @@ static void fail_test(void) {
 void jackdaw_begin_test(void) {
     static struct jackdaw_test test;
     int status = 0;
+    const char* refusal;
     pid_t child = (fflush(stdout), fork());
     if (child == 0) {
         is_child = 1;
         test.name = Unity.CurrentTestName;
         test.file = Unity.TestFile;
         now.test = &test;
-        limit_time();
+        enter_test();
         errno = 0;
         return;
     }
     if (child < 0 || waitpid(child, &status, 0) != child)
         UnityFail(strerror(errno), Unity.CurrentTestLineNumber);
+    refusal = take_refusal();
+    if (refusal)
+        UnityFail(refusal, Unity.CurrentTestLineNumber);
     if (status != 0 && status != CHECKS_FAILED << 8)
         UnityFail("it hangs or crashes", Unity.CurrentTestLineNumber);
     Unity.CurrentTestFailed = status != 0;
@@ -51,6 +55,8 @@ void jackdaw_begin_test(void) {
 }
 
 void jackdaw_end_test(void) {
+    if (is_child && !Unity.CurrentTestFailed)
+        check_no_new_call();
     if (is_child && (now.failures || Unity.CurrentTestFailed))
         fail_test();
     if (is_child)

@@ -12,6 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "jackdaw_calls.h"
 #include "table.h"
 #include "unit.h"
 
@@ -116,7 +117,8 @@ static void forkMutant(struct JackdawSlot* slot) {}
 #endif
 
 static void attach(const char* tablePath) {
-    const long file = syscall(SYS_open, tablePath, O_RDWR);
+    /* The program may be a suite of Jackdaw's, inside its sandbox. */
+    const long file = syscall(SYS_open, tablePath, O_RDWR, 0L, 0L, 0L, (long)JACKDAW_PASS);
     table = file < 0 ? NULL : mapMemory(sizeof *table, MAP_SHARED, file);
     syscall(SYS_close, file);
     process = mapMemory(sizeof *process, MAP_PRIVATE | MAP_ANONYMOUS, -1);
@@ -131,6 +133,8 @@ static void attach(const char* tablePath) {
         activeKey = table->mutant;
         ending = &jackdawSlotOf(table, activeKey)->ending;
         syscall(SYS_setrlimit, RLIMIT_CORE, &(struct rlimit){0, 0});
+        syscall(SYS_setrlimit, RLIMIT_LOCKS,
+                &(struct rlimit){JACKDAW_MUTANT_MARK, JACKDAW_MUTANT_MARK});
     }
     mode = table->mode;
 }

@@ -11,10 +11,11 @@ enum { MOST_FILES = 64, WHERE = -1 };
 /* The one system call instruction that the filter lets through. `WHERE` gives its end. */
 __attribute__((noinline)) static long ownCall(long number, long a, long b, long c, long d) {
     register long fourth __asm__("r10") = d;
-    __asm__ volatile("cmp $-1, %%rax; jne 1f; lea 2f(%%rip), %%rax; jmp 2f; 1: syscall; 2:"
+    __asm__ volatile("cmp $-1, %%rax; jne 1f; lea 2f(%%rip), %%rax; jmp 2f;"
+                     "1: mov %[pass], %%r9; syscall; 2: xor %%r9, %%r9"
                      : "+a"(number)
-                     : "D"(a), "S"(b), "d"(c), "r"(fourth)
-                     : "rcx", "r11", "memory", "cc");
+                     : "D"(a), "S"(b), "d"(c), "r"(fourth), [pass] "i"(JACKDAW_PASS)
+                     : "rcx", "r9", "r11", "memory", "cc");
     return number;
 }
 

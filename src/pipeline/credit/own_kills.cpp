@@ -36,7 +36,7 @@ public:
     /// The keys of those that no earlier call has given.
     std::vector<std::uint64_t> killsOf(const std::string& test, unsigned jobs,
                                        engine::Budget budget) {
-        mutate::Suite suite(session_, {.words = {program_, test}, .directory = out_});
+        mutate::Suite suite(session_, {.words = {program_, test}, .directory = out_}, true);
         suite.record();
         std::vector<mutate::JudgedMutant> judged = alive_;
         suite.judge(judged, jobs, [](const std::string& /*line*/) {}, budget.deadline);
