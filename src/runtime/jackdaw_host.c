@@ -25,7 +25,7 @@
 #define JACKDAW_SPIN_TIME 50000 /* CPU microseconds after which a call is taken to spin. */
 #endif
 
-enum { PAGE = 4096, MOST_BLOCKS = 8192, REFUSED_SIZE = 1 << 26, CHECKS_FAILED = 9 };
+enum { PAGE = 4096, CHECKS_FAILED = 9 };
 
 #ifndef JACKDAW_UNITY
 void jackdaw_put(char character) {
@@ -126,8 +126,23 @@ void jackdaw_integrate(const struct jackdaw_step* steps, const char* last) {
             jackdaw_divert(step->function, step->stub);
 }
 
+void __asan_get_shadow_mapping(size_t* scale, size_t* offset) __attribute__((weak));
+
+/* ASan reserves a shadow for all addresses, and uses little of it. Registers take their part, and
+ * get a shadow of their own. */
+static int placement_of(unsigned long first, unsigned long end) {
+    size_t scale, offset;
+    if (!__asan_get_shadow_mapping)
+        return MAP_FIXED_NOREPLACE;
+    __asan_get_shadow_mapping(&scale, &offset);
+    if (end <= offset || first > offset + (SIZE_MAX >> scale))
+        return MAP_FIXED_NOREPLACE;
+    map_memory((offset + (first >> scale)) / PAGE * PAGE, offset + (end >> scale), MAP_FIXED);
+    return MAP_FIXED;
+}
+
 void jackdaw_map_registers(unsigned long first, unsigned long end) {
-    if (map_later(first, end) || map_memory(first, end, MAP_FIXED_NOREPLACE))
+    if (map_later(first, end) || map_memory(first, end, placement_of(first, end)))
         jackdaw_add_range(first, end);
 }
 
@@ -144,79 +159,7 @@ void jackdaw_place_function(unsigned long address, void* stub) {
     jackdaw_copy((void*)address, jump, sizeof jump);
 }
 
-/* ---- The unit's heap. Blocks stay listed, so a leak checker does not count a test's leftovers. */
-
-static void* blocks[MOST_BLOCKS];
-static int block_count;
-static unsigned allocations_to_failure;
-
-static void* listed(void* block) {
-    if (block && block_count < MOST_BLOCKS)
-        blocks[block_count++] = block;
-    return block;
-}
-
-static void unlist(const void* block) {
-    int i;
-    for (i = block_count - 1; i >= 0; --i) {
-        if (blocks[i] == block) {
-            blocks[i] = blocks[--block_count];
-            return;
-        }
-    }
-}
-
-static int is_refused(size_t size) {
-    if ((allocations_to_failure && --allocations_to_failure == 0) || size >= REFUSED_SIZE) {
-        errno = ENOMEM;
-        return 1;
-    }
-    return 0;
-}
-
-void jackdaw_fail_allocation(unsigned nth) {
-    allocations_to_failure = nth;
-}
-
-int jackdaw_heap_blocks(void) {
-    return block_count;
-}
-
-void* jackdaw_new(const void* contents, jackdaw_size size) {
-    void* block = listed(malloc(size));
-    jackdaw_copy(block, contents, size);
-    return block;
-}
-
-void* jackdaw_malloc(size_t size) {
-    return is_refused(size) ? NULL : listed(malloc(size));
-}
-
-void* jackdaw_calloc(size_t count, size_t size) {
-    return is_refused(size && count > SIZE_MAX / size ? SIZE_MAX : count * size)
-               ? NULL
-               : listed(calloc(count, size));
-}
-
-void* jackdaw_realloc(void* block, size_t size) {
-    if (is_refused(size))
-        return NULL;
-    unlist(block);
-    return listed(realloc(block, size ? size : 1));
-}
-
-void jackdaw_free(void* block) {
-    unlist(block);
-    free(block);
-}
-
-char* jackdaw_strndup(const char* text, size_t size) {
-    return is_refused(0) ? NULL : listed(strndup(text, size));
-}
-
-char* jackdaw_strdup(const char* text) {
-    return is_refused(0) ? NULL : listed(strdup(text));
-}
+#include "jackdaw_heap.c"
 
 /* ---- Running */
 
