@@ -11,7 +11,8 @@
 
 // NOLINTBEGIN
 #define JACKDAW_PUT(member)                                                                        \
-    if (Json own = value.member; own != Json(defaults.member)) {                                   \
+    if (Json own = value.member;                                                                   \
+        isAlwaysWritten<decltype(value.member)> || own != Json(defaults.member)) {                 \
         json[#member] = std::move(own);                                                            \
     }
 #define JACKDAW_GET(member)                                                                        \
@@ -43,6 +44,8 @@
     }
 
 namespace jackdaw {
+
+template <class T> inline constexpr bool isAlwaysWritten = std::is_same_v<T, Assertion::Kind>;
 
 JACKDAW_NAMES(Assertion::Kind, assertionForms)
 JACKDAW_NAMES(TestedCall::End, callForms)

@@ -3,31 +3,60 @@
 #include "harness/workspace.hpp"
 #include "system/json.hpp"
 
+// The folders `released` and `released_kinds` hold suites of format 1 as releases wrote them,
+// without the copies of the runtime. Never renew them.
+
 namespace jackdaw::store {
 namespace {
 
-/// `released` holds a suite as 0.1.0 wrote it, without the copies of the runtime. Never renew it.
-TEST(ReleasedSuite, OpensWholeAndKeepsItsTests) {
-    const Workspace work;
-    work.copy("tests/store/released");
-    const nlohmann::json tests =
-        nlohmann::json::parse(work.read("out/kept.json"))["units"][0]["tests"];
-    ASSERT_EQ(tests.size(), 3);
-    const auto requireEach = [&] {
-        const CommandResult result = work.jackdaw({"gen", "valve.c", "-o", "out", "-j", "1"});
-        ASSERT_EQ(result.status, 0) << result.errors;
-        for (const nlohmann::json& test : tests) {
-            std::string lines;
-            for (const std::string line : test["text"]) {
-                lines += line + "\n";
-            }
-            EXPECT_THAT(work.read("out/test_valve.c"), testing::HasSubstr(lines));
+using testing::HasSubstr;
+using testing::Not;
+
+class ReleasedSuite : public testing::Test, public Workspace {
+protected:
+    void open(const std::string& folder) {
+        copy("tests/store/" + folder);
+        units_ = nlohmann::json::parse(read("out/kept.json"))["units"];
+    }
+
+    /// Runs gen, and returns how many of the released tests stand as they were written.
+    std::ptrdiff_t keptAfter(std::vector<std::string> arguments) const {
+        arguments.insert(arguments.end(), {"-o", "out", "-j", "1"});
+        const CommandResult result = jackdaw(arguments);
+        EXPECT_EQ(result.status, 0) << result.output << result.errors;
+        std::ptrdiff_t kept = 0;
+        for (const nlohmann::json& unit : units_) {
+            const std::string file = read("out/test_" + unit["stem"].get<std::string>() + ".c");
+            kept += std::ranges::count_if(unit["tests"], [&](const nlohmann::json& test) {
+                std::string lines;
+                for (const std::string line : test["text"]) {
+                    lines += line + "\n";
+                }
+                return file.find(lines) != std::string::npos;
+            });
         }
-    };
-    requireEach();
-    EXPECT_THAT(work.read("out/kept/valve.json"), testing::Not(testing::HasSubstr("CHECK_")));
-    fs::remove(work.path() / "out/test_valve.c");
-    requireEach();
+        return kept;
+    }
+
+private:
+    nlohmann::json units_;
+};
+
+TEST_F(ReleasedSuite, OpensWholeAndKeepsItsTests) {
+    open("released");
+    EXPECT_EQ(keptAfter({"gen", "valve.c"}), 3);
+    EXPECT_THAT(read("out/kept/valve.json"), Not(HasSubstr("CHECK_")));
+}
+
+TEST_F(ReleasedSuite, KeepsEveryKindOfCheckAndEachReview) {
+    open("released_kinds");
+    EXPECT_THAT(jackdaw({"check", "out"}).output, HasSubstr("16 passed, 0 failed"));
+    EXPECT_EQ(keptAfter({"gen", "kinds.c"}), 16);
+    EXPECT_THAT(read("out/traceability.csv"), HasSubstr(",reviewed,passed"));
+    EXPECT_THAT(read("out/test_kinds.c"), HasSubstr("CHECK_INT(40, LIMIT);"));
+    fs::remove(path() / "out/test_integration.c");
+    EXPECT_EQ(keptAfter({"gen", "kinds.c", "--integration"}), 16);
+    EXPECT_THAT(run({"make", "-s", "-C", "out", "test"}).output, HasSubstr(" 0 failed"));
 }
 
 } // namespace
