@@ -178,3 +178,11 @@ def check_flags_that_give_the_same_code_give_one_suite():
     database("gcc -c u.c", "gcc -fPIC -DPIC -c u.c")
     gen(f"-p . {QUICK}")
     require(len(units()) == 1, "the same code is tested twice")
+
+
+def check_a_test_that_is_switched_off_replaces_no_kept_test():
+    write("u.c", function("f"))
+    gen(f"u.c {QUICK}")
+    before = test_text()
+    write("suite/user_u.c", f"#if 0\nTEST({test_names()[0]}) {{ }}\n#endif")
+    require("takes the place" not in gen(f"u.c {QUICK} --function f") and test_text() == before, "the kept test is dropped")

@@ -43,6 +43,12 @@ UnitRun integrationRunOf(const Project& project, const Options& options,
         basis.order = run.kept.plan.order;
     }
     run.kept.plan = keptPlanOf(basis, folder);
+    if (const std::size_t further = project.units.size() - basis.sources.size(); further != 0) {
+        run.notes.push_back(fmt::format(
+            "one program has each file once, with its first flags, which leaves out {}; to "
+            "integrate another program, give -p a database of that one alone",
+            counted(further, "further build")));
+    }
     return run;
 }
 

@@ -47,8 +47,10 @@ std::string failureOf(const verify::Verdict& verdict) {
 
 class Reviewer {
 public:
-    Reviewer(const Unit& unit, const store::KeptUnit& kept, const store::Folder& folder)
-        : unit_(unit), kept_(kept), folder_(folder), testName_("test_" + kept.stem + ".c"),
+    /// The user's tests `inactive` are known not to run, and so replace no kept test.
+    Reviewer(const Unit& unit, const store::KeptUnit& kept, const store::Folder& folder,
+             std::set<std::string> inactive)
+        : unit_(unit), kept_(kept), folder_(folder), inactive_(std::move(inactive)), testName_("test_" + kept.stem + ".c"),
           ownName_("user_" + kept.stem + ".c") {}
 
     Review run(unsigned jobs, bool mayRecall) {
@@ -78,6 +80,8 @@ public:
         return std::move(review_);
     }
 
+    std::set<std::string> replaced; ///< Kept tests whose name the user's file has too.
+
 private:
     /// In an edited test file, whatever is not a kept test to the letter is the user's.
     void readFiles() {
@@ -98,7 +102,9 @@ private:
                 test.line =
                     1 + std::ranges::count(std::string_view(editedText_).substr(0, at), '\n');
                 review_.tests.push_back(std::move(test));
-            } else if (std::ranges::count(written_, kept.name, &TestReport::name) != 0) {
+            } else if (std::ranges::count(written_, kept.name, &TestReport::name) != 0 &&
+                       !inactive_.contains(kept.name)) {
+                replaced.insert(kept.name);
                 review_.notes.push_back(
                     fmt::format("{} in {} takes the place of Jackdaw's", kept.name, ownName_));
             } else if (!review_.isEdited) {
@@ -187,6 +193,7 @@ private:
     const Unit& unit_;
     const store::KeptUnit& kept_;
     const store::Folder& folder_;
+    std::set<std::string> inactive_;
     std::string testName_;
     std::string ownName_;
     std::string editedText_;
@@ -202,7 +209,15 @@ std::string HeldTest::text() const {
 
 Review reviewUnit(const Unit& unit, const store::KeptUnit& kept, const store::Folder& folder,
                   unsigned jobs, bool mayRecall) {
-    return Reviewer(unit, kept, folder).run(jobs, mayRecall);
+    Reviewer reviewer(unit, kept, folder, {});
+    Review review = reviewer.run(jobs, mayRecall);
+    // Only the run shows that a test lies in a comment, or behind `#if 0`.
+    for (const TestReport& own : review.ownTests) {
+        reviewer.replaced.erase(own.name);
+    }
+    return reviewer.replaced.empty()
+               ? review
+               : Reviewer(unit, kept, folder, reviewer.replaced).run(jobs, mayRecall);
 }
 
 HeldTest holdTest(const Unit& unit, const TestCase& test) {
