@@ -98,10 +98,9 @@ Files unitFiles(const std::filesystem::path& out, const SuiteUnit& unit, const P
 }
 
 Files commonFiles(const std::filesystem::path& out, std::span<const SuiteUnit> units) {
-    Files files = {
-        {"Makefile", makefileOf(out, units)},
-        {".gitignore",
-         "/build/\n/report.*\n/junit.xml\n/cobertura.xml\n/lcov.info\n/code-quality.json\n"}};
+    Files files = makeFiles(out, units);
+    files[".gitignore"] =
+        "/build/\n/report.*\n/junit.xml\n/cobertura.xml\n/lcov.info\n/code-quality.json\n";
     for (const auto& [name, text] : embedded::supportFiles()) {
         files[name] = text;
     }

@@ -37,7 +37,7 @@ TEST(Regeneration, ListsWhatNoLongerCompilesAndKeepsWhatARunLeavesOut) {
     ASSERT_THAT(work.gen({}, "other.c"), ends(0, ""));
     EXPECT_THAT(work.gen({"--function", "clamp"}), ends(0, ""));
     EXPECT_EQ(work.tests(), tests);
-    EXPECT_THAT(work.read("out/Makefile"), HasSubstr("test_other"));
+    EXPECT_TRUE(work.has("out/rules_other.mk"));
 
     const std::string source = work.read("valve.c");
     work.write("valve.c", source.substr(0, source.find("int share")));
@@ -47,7 +47,8 @@ TEST(Regeneration, ListsWhatNoLongerCompilesAndKeepsWhatARunLeavesOut) {
     EXPECT_THAT(listed.output, HasSubstr("other.c no longer exists"));
     EXPECT_THAT(work.gen({"--accept"}), ends(0, "Removed share_when"));
     EXPECT_THAT(work.tests(), Not(HasSubstr("share")));
-    EXPECT_FALSE(work.has("out/test_other.c"));
+    EXPECT_FALSE(work.has("out/test_other.c") || work.has("out/rules_other.mk") ||
+                 work.has("out/kept/other.json"));
     EXPECT_FALSE(work.has("out/findings_valve.c"));
     EXPECT_THAT(work.run({"make", "-s", "-C", "out", "test"}), ends(0, "2 passed, 0 failed"));
 }

@@ -2,9 +2,12 @@
 
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "engine/budget.hpp"
 #include "pipeline/gen/kept_unit.hpp"
 #include "pipeline/review/review_cache.hpp"
+#include "support/error.hpp"
 
 namespace jackdaw::gen {
 
@@ -51,7 +54,12 @@ void Saver::write(std::set<std::string> renewed, std::vector<store::KeptShard> s
     for (const store::KeptUnit& unit : folder_.kept().units) {
         if (!renewed.contains(unit.stem)) {
             units[unit.stem] = unit;
-            suites[unit.stem] = suiteOf(unit, folder_);
+            try {
+                suites[unit.stem] = suiteOf(unit, folder_);
+            } catch (const InputError& refusal) {
+                fmt::print(stderr, "make may be unable to build test_{}.c: {}\n", unit.stem,
+                           refusal.what());
+            }
         }
     }
     store::Kept next{.settings = options_.settings.path.lexically_relative(folder_.path()),
@@ -59,10 +67,15 @@ void Saver::write(std::set<std::string> renewed, std::vector<store::KeptShard> s
     std::vector<emit::SuiteUnit> all;
     for (auto& [stem, unit] : units) {
         next.units.push_back(std::move(unit));
-        all.push_back(suites[stem]);
+        if (suites.contains(stem)) {
+            all.push_back(suites[stem]);
+        }
     }
     for (const auto& [name, text] : emit::commonFiles(folder_.path(), all)) {
         files[name] = {text};
+    }
+    for (const emit::SuiteUnit& suite : all) {
+        files.at("rules_" + suite.stem + ".mk").unit = suite.stem;
     }
     folder_.update(std::move(next), files, renewed);
     for (const auto& [run, outcome] : std::exchange(waiting_, {})) {
