@@ -28,6 +28,7 @@ struct SwitchCase {
     std::uint64_t high = 0;
     std::string label;
     std::uint32_t line = 0;
+    std::string file; ///< Empty when it is its function's.
 };
 
 /// A point where control divides. Its ways on are edges, numbered across the program.
@@ -37,7 +38,7 @@ struct SwitchCase {
 struct Condition {
     Probe probe = Probe::Flag;
     Relation relation = Relation::NotEqual;
-    bool isBranch = false; ///< Otherwise it only guides the search.
+    bool isBranch = false; ///< Otherwise it is part of a decision, or only guides the search.
     std::uint32_t function = 0;
     std::uint32_t line = 0;
     std::uint32_t column = 0;
@@ -47,6 +48,8 @@ struct Condition {
     std::uint32_t firstEdge = 0;
     std::uint32_t edgeCount = 2;
     std::vector<SwitchCase> cases;
+    std::string file;           ///< Empty when it is its function's.
+    bool isSwitchedOff = false; ///< By a constant, as in `if (0)`.
 
     [[nodiscard]] bool ordersPointers() const {
         return probe == Probe::Pointer && relation > Relation::NotEqual;
@@ -71,7 +74,7 @@ struct TestVector {
     bool result = false;
 };
 
-/// Conditions joined by `&&` and `||`.
+/// A Boolean expression: several conditions, or one on which control does not divide.
 struct Decision {
     std::vector<std::uint32_t> conditions; ///< `none` for a constant.
     std::uint32_t function = 0;

@@ -22,6 +22,7 @@ struct FieldGap {
     bool isBranch = false;
     std::vector<std::uint32_t> edges; ///< A test that takes one of them reaches it.
     std::string test;                 ///< Empty when none does.
+    std::string file;                 ///< As the user would name it.
 };
 
 /// What `gen --log` found out about one unit.

@@ -15,7 +15,8 @@ Goal goalAt(const Program& program, GoalKind kind, std::uint32_t index, std::uin
             .function = condition.function,
             .line = condition.line,
             .subject = index,
-            .outcome = outcome};
+            .outcome = outcome,
+            .file = condition.file};
 }
 
 std::string outcomeText(const Condition& condition, std::uint32_t outcome) {
@@ -111,6 +112,7 @@ std::vector<Goal> branchGoals(const Program& program) {
                         (condition.macro.empty() ? "" : ", in " + condition.macro);
             if (outcome < condition.cases.size()) {
                 goal.line = condition.cases[outcome].line;
+                goal.file = condition.cases[outcome].file;
             }
             for (std::uint32_t edge = outcome; edge < condition.edgeCount; edge += outcomes) {
                 goal.ways.push_back({condition.firstEdge + edge});
@@ -127,7 +129,9 @@ std::vector<Goal> mcdcGoals(const Program& program, McdcFlavour flavour) {
         for (std::size_t i = 0; i < decision.conditions.size(); ++i) {
             if (const std::uint32_t condition = decision.conditions[i]; condition != none) {
                 Goal& goal = goals.emplace_back(goalAt(program, GoalKind::Mcdc, condition, index));
-                goal.text = program.conditions[condition].text + " alone changes the decision";
+                goal.text = program.conditions[condition].text +
+                            (decision.conditions.size() > 1 ? " alone changes the decision"
+                                                            : " is both true and false");
                 goal.ways = independencePairs(decision, i, flavour);
             }
         }
@@ -145,7 +149,8 @@ std::vector<Goal> mutationGoals(const Program& program, std::span<const Mutant> 
                          .line = mutant.line,
                          .subject = index,
                          .text = changeText(mutant),
-                         .ways = {{program.edgeCount() + index}}});
+                         .ways = {{program.edgeCount() + index}},
+                         .file = mutant.file});
     }
     return goals;
 }

@@ -29,6 +29,7 @@ struct Goal {
     std::string text;             ///< Such as "`speed > limit` is true".
     /// The goal is met by any one of these, when the suite shows all of its features.
     std::vector<std::vector<Feature>> ways;
+    std::string file; ///< Empty when it is its function's.
 
     [[nodiscard]] bool isMet(const std::vector<bool>& shown) const;
 };

@@ -6,14 +6,15 @@
 
 #include "model/condition.hpp"
 #include "model/integration.hpp"
+#include "model/omissions.hpp"
 #include "model/types.hpp"
 
 namespace jackdaw {
 
 /// What runs when a function is called.
 enum class Origin : std::uint8_t {
-    Unit,     ///< Defined in the unit's own file, and so under test.
-    Included, ///< Defined in a header.
+    Unit,     ///< Defined in one of the unit's own files, and so under test.
+    Included, ///< Defined in a header that belongs to other code.
     Linked,   ///< Defined elsewhere in the project, and real.
     Library,  ///< A C library function without side effects, and real.
     Stub,
@@ -96,6 +97,7 @@ struct Variable {
     bool isLocal = false;   ///< Inside a function, where no test can name it.
     std::string definition; ///< What a test must add, when nothing real defines it.
     bool hasVolatilePart = false;
+    std::uint32_t weakFunction = none; ///< Tests set this variable to make that function absent.
 
     [[nodiscard]] bool isInput() const { return !isConst && !isLocal; }
 };
@@ -106,6 +108,7 @@ struct Site {
     std::uint32_t line = 0;
     TypeId base = 0; ///< What the access takes its pointer to point to.
     TypeId accessed = 0;
+    std::string file; ///< Empty when it is its function's.
 };
 
 /// A statement of a function under test. Those that always run together share a mark, which a
@@ -114,6 +117,7 @@ struct Statement {
     std::uint32_t function = 0;
     std::uint32_t line = 0;
     std::uint32_t mark = 0;
+    std::string file; ///< Empty when it is its function's.
 };
 
 /// A memory-mapped register whose address is constant, as the source names it. One whose type is a
@@ -165,6 +169,7 @@ struct Program {
     std::vector<std::uint32_t> siteOfMutant; ///< Empty in a build without mutants.
     std::vector<Statement> statements;
     Integration integration;
+    Omissions omissions;
 
     [[nodiscard]] bool hasSteps() const { return !integration.steps.empty(); }
     [[nodiscard]] std::uint32_t markCount() const {
@@ -178,6 +183,18 @@ struct Program {
         return types[functions[function].signature.arguments].fields;
     }
     [[nodiscard]] std::uint32_t findFunction(std::string_view name) const;
+
+    /// Where a condition, a site, a statement or a goal lies. A body can include another file.
+    template <class Part> [[nodiscard]] const std::string& fileOf(const Part& part) const {
+        return part.file.empty() ? functions[part.function].file : part.file;
+    }
+
+    /// The file that holds a line of `function`, where only the line's number is known.
+    [[nodiscard]] const std::string& fileOfLine(std::uint32_t function, std::uint32_t line) const;
+
+    /// Whether `function` has code at this place.
+    [[nodiscard]] bool holdsLine(std::uint32_t function, std::string_view file,
+                                 std::uint32_t line) const;
 
     /// `function` and every function that it can lead to.
     [[nodiscard]] std::vector<std::uint32_t> reachableFrom(std::uint32_t function) const;

@@ -22,14 +22,14 @@ void addStatementGoals(UnitReport& unit) {
             lastId[report.goal.function] = report.goal.id;
         }
     }
-    for (const auto [function, line, mark] : program.statements) {
+    for (const auto& [function, line, mark, file] : program.statements) {
         if (lastId[function] == 0) {
             continue;
         }
         lastId[function] = mixHash(lastId[function], static_cast<unsigned>(GoalKind::Statement));
         GoalReport& report =
             unit.goals.emplace_back(GoalReport{{GoalKind::Statement, lastId[function], function,
-                                                line, mark, 0, "the statement runs"}});
+                                                line, mark, 0, "the statement runs", {}, file}});
         if (ranBefore[mark]) {
             report.status = GoalStatus::Covered;
         } else if (firstTest[mark] != none) {

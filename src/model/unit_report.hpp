@@ -101,6 +101,7 @@ struct UnitReport {
     TargetReport target;
     std::optional<ExistingTests> existing;
     FieldReport field;
+    std::vector<std::string> projectFlags; ///< The project's compiler, and its own flags.
 };
 
 /// Adds a goal for each statement of the functions that have goals, with the first passing test
