@@ -3,31 +3,14 @@
 #include "frontend/decision_tree.hpp"
 #include "frontend/library.hpp"
 #include "frontend/probes.hpp"
+#include "frontend/probes/condition_names.hpp"
 #include "frontend/source_text.hpp"
 #include "frontend/walk.hpp"
-#include "support/hash.hpp"
 
 namespace jackdaw::frontend {
 namespace {
 
 using namespace clang;
-
-const Expr* controllingExpression(const Stmt& node) {
-    if (const auto* statement = dyn_cast<IfStmt>(&node)) {
-        return statement->getCond();
-    }
-    if (const auto* statement = dyn_cast<WhileStmt>(&node)) {
-        return statement->getCond();
-    }
-    if (const auto* statement = dyn_cast<DoStmt>(&node)) {
-        return statement->getCond();
-    }
-    if (const auto* statement = dyn_cast<ForStmt>(&node)) {
-        return statement->getCond();
-    }
-    const auto* choice = dyn_cast<ConditionalOperator>(&node);
-    return choice != nullptr ? choice->getCond() : nullptr;
-}
 
 Relation relationOf(BinaryOperatorKind opcode) {
     static const std::map<BinaryOperatorKind, Relation> relations = {
@@ -68,14 +51,43 @@ Operand operandOf(QualType type, const ASTContext& context) {
     return {};
 }
 
+/// C that takes the way so far to the next leaf's context, given the leaf's outcome.
+std::string onwardFrom(const DecisionTree::Leaf& leaf, const std::string& way,
+                       std::uint32_t index) {
+    std::string step;
+    for (const DecisionTree::Run& run : leaf.runs) {
+        step += &run != &leaf.runs.back() ? fmt::format("{} < {} ? ", way, run.end) : "";
+        step += fmt::format("(jackdaw_t{} ? {} : {})", index, run.step[1], run.step[0]);
+        step += &run != &leaf.runs.back() ? " : " : "";
+    }
+    return fmt::format("{} = {} + ({});", way, leaf.contexts > 1 ? way : "0", step);
+}
+
+/// The Boolean expression that `node` works out as a value, or null. Copying one decides nothing.
+const Expr* booleanValueOf(const Stmt& node, const ASTContext& context) {
+    const auto* value = dyn_cast<Expr>(&node);
+    if (value == nullptr || !value->getType()->isScalarType()) {
+        return nullptr;
+    }
+    if (const auto* cast = dyn_cast<CastExpr>(value)) {
+        return value->getType()->isBooleanType() && !isBoolean(*cast->getSubExpr())
+                   ? cast->getSubExpr()->IgnoreParenImpCasts()
+                   : nullptr;
+    }
+    const auto* binary = dyn_cast<BinaryOperator>(value);
+    return (binary != nullptr && binary->isComparisonOp()) ||
+                   connectiveOf(*value, context).kind > Connective::Kind::Same
+               ? value
+               : nullptr;
+}
+
 class ConditionPass {
 public:
     explicit ConditionPass(Body& body)
-        : body_(body), program_(body.program), context_(body.file.context) {}
+        : body_(body), program_(body.program), context_(body.file.context), names_(body) {}
 
     void run() {
-        const std::uint32_t entry =
-            add(body_.declaration.getLocation(), {.probe = Probe::Entry}, 1);
+        const std::uint32_t entry = add(names_.entry(), 1);
         program_.functions[body_.function].entry = entry;
         body_.prologue += fmt::format("jackdaw_edge({}, {}, 0, 0); ", entry,
                                       program_.conditions[entry].firstEdge);
@@ -84,31 +96,57 @@ public:
 
 private:
     void visit(const Stmt& node) {
-        const auto* binary = dyn_cast<BinaryOperator>(&node);
-        if (const Expr* condition = controllingExpression(node)) {
-            addDecision(*condition, true);
-        } else if (const auto* choice = dyn_cast<SwitchStmt>(&node)) {
-            addSwitch(*choice);
-        } else if (const auto* entry = dyn_cast<ArraySubscriptExpr>(&node);
-                   entry != nullptr && entry->getType()->isFunctionPointerType()) {
-            addTableIndex(*entry);
-        } else if (binary != nullptr && !probed_.contains(binary) &&
-                   (binary->isLogicalOp() || binary->isComparisonOp())) {
-            addDecision(*binary, binary->isLogicalOp());
+        if (const Expr* condition = controllingExpression(&node)) {
+            addDecision(*condition);
+        } else if (const Condition* switched = names_.ofSwitch(node)) {
+            isa<SwitchStmt>(node) ? addSwitch(cast<SwitchStmt>(node), *switched)
+                                  : addTableIndex(cast<ArraySubscriptExpr>(node), *switched);
+        } else if (const auto* choice = dyn_cast<BinaryConditionalOperator>(&node)) {
+            addShortConditional(*choice->getCommon());
+        } else if (isa<AsmStmt>(node)) {
+            noteConditionsIn(node);
+        } else if (const Expr* value =
+                       probed_.contains(&node) ? nullptr : booleanValueOf(node, context_);
+                   value != nullptr && !probed_.contains(value) && needsProbes(*value)) {
+            addDecision(*value);
         }
     }
 
-    std::uint32_t add(SourceLocation location, Condition condition, std::uint32_t edges) {
-        const Function& function = program_.functions[body_.function];
+    [[nodiscard]] bool isUnderTest() const {
+        return program_.functions[body_.function].origin == Origin::Unit;
+    }
+
+    /// Branches and comparisons guide the search wherever they are. Other values need goals for
+    /// that.
+    [[nodiscard]] bool needsProbes(const Expr& value) const {
+        const auto* binary = dyn_cast<BinaryOperator>(&value);
+        return (isUnderTest() && !names_.isSwitchedOff(value)) ||
+               names_.isBranchOrComparison(value) || (binary != nullptr && binary->isLogicalOp());
+    }
+
+    void noteUncounted(const Stmt& node, std::string reason) {
+        if (isUnderTest()) {
+            const Place place = body_.file.placeOf(node.getBeginLoc());
+            program_.omissions.uncounted.push_back({place.file, place.line,
+                                                    program_.functions[body_.function].name,
+                                                    std::move(reason)});
+        }
+    }
+
+    void noteConditionsIn(const Stmt& assembly) {
+        bool hasAny = false;
+        forEachNode(&assembly, [&](const Stmt& node) {
+            hasAny = hasAny || ((isa<AbstractConditionalOperator>(node) ||
+                                 booleanValueOf(node, context_) != nullptr) &&
+                                !isConstant(cast<Expr>(node), context_));
+        });
+        if (hasAny) {
+            noteUncounted(assembly, "a condition is an operand of inline assembly");
+        }
+    }
+
+    std::uint32_t add(Condition condition, std::uint32_t edges) {
         const auto index = static_cast<std::uint32_t>(program_.conditions.size());
-        const std::uint64_t hash = hashText(
-            fmt::format("{} {} {} {}", std::filesystem::path(function.file).filename().string(),
-                        function.name, condition.macro, condition.text));
-        condition.id = mixHash(hash, ordinals_[hash]++);
-        condition.isBranch = condition.isBranch && function.origin == Origin::Unit;
-        condition.function = body_.function;
-        condition.line = body_.file.placeOf(location).line;
-        condition.column = context_.getSourceManager().getExpansionColumnNumber(location);
         condition.firstEdge = program_.edgeCount();
         condition.edgeCount = edges;
         program_.conditionOfEdge.insert(program_.conditionOfEdge.end(), edges, index);
@@ -116,17 +154,18 @@ private:
         return index;
     }
 
-    [[nodiscard]] Condition named(const Expr& expression, bool isBranch) const {
-        auto [text, macro] = sourceTextOf(body_.file, expression.getSourceRange());
-        return {.isBranch = isBranch, .text = std::move(text), .macro = std::move(macro)};
-    }
-
-    void addDecision(const Expr& root, bool isBranch) {
+    void addDecision(const Expr& root) {
         if (isConstant(root, context_)) {
             return;
         }
-        const DecisionTree tree(root);
-        probed_.insert(tree.operators().begin(), tree.operators().end());
+        const DecisionTree tree(root, context_);
+        // In `if (a & b)` control divides on the whole, and on neither condition.
+        for (const Expr* joint : tree.operators()) {
+            probed_.insert(joint);
+            if (names_.isBranch(*joint)) {
+                wrapLeaf(*joint, add(names_.of(*joint), 2), "0", "");
+            }
+        }
         const std::string way = fmt::format("jackdaw_way{}", program_.conditions.size());
         const bool needsWay = std::ranges::any_of(
             tree.leaves(), [](const DecisionTree::Leaf& leaf) { return leaf.contexts > 1; });
@@ -139,23 +178,41 @@ private:
         for (const DecisionTree::Leaf& leaf : tree.leaves()) {
             const Expr& expression = *leaf.expression;
             probed_.insert(&expression);
-            const bool isFixed = isConstant(expression, context_);
-            const std::uint32_t index =
-                add(expression.getBeginLoc(), named(expression, isBranch && !isFixed),
-                    2 * leaf.contexts);
+            const std::uint32_t index = add(names_.of(expression), 2 * leaf.contexts);
             firstEdges.push_back(program_.conditions[index].firstEdge);
-            decision.conditions.push_back(isFixed ? none : index);
-            const std::string arrival = leaf.contexts > 1 ? way : "0";
-            wrapLeaf(expression, index, arrival,
-                     !needsWay ? ""
-                               : fmt::format("{} = {} + (jackdaw_t{} ? {} : {});", way, arrival,
-                                             index, leaf.step[1], leaf.step[0]));
+            decision.conditions.push_back(isConstant(expression, context_) ? none : index);
+            wrapLeaf(expression, index, leaf.contexts > 1 ? way : "0",
+                     needsWay ? onwardFrom(leaf, way, index) : "");
         }
-        if (tree.leaves().size() > 1 && program_.functions[body_.function].origin == Origin::Unit) {
-            decision.text = named(*root.IgnoreParenImpCasts(), true).text;
+        // The two branches of a lone condition already show all that it can do.
+        const Condition& last = program_.conditions.back();
+        if (isUnderTest() && (tree.leaves().size() > 1 || !(last.isBranch || last.isSwitchedOff))) {
+            decision.text =
+                sourceTextOf(body_.file, root.IgnoreParenImpCasts()->getSourceRange()).text;
             decision.vectors = tree.vectors(firstEdges);
             program_.decisions.push_back(std::move(decision));
         }
+    }
+
+    /// In `a ?: b`, the value of `a` is both the condition and a result.
+    void addShortConditional(const Expr& value) {
+        if (isConstant(value, context_)) {
+            return;
+        }
+        const Operand operand = operandOf(value.getType(), context_);
+        Condition condition = names_.ofShortConditional(*value.IgnoreParenImpCasts());
+        condition.probe = operand.probe;
+        const std::uint32_t index = add(std::move(condition), 2);
+        // A bit-field has no type of its own until it is promoted.
+        body_.file.edits.wrap(
+            value.getSourceRange(),
+            fmt::format("({{ {} jackdaw_l{} = {}(",
+                        context_.getLangOpts().CPlusPlus ? "auto" : "__auto_type", index,
+                        value.getType()->isIntegerType() ? "+" : ""),
+            fmt::format("); jackdaw_edge({0}, {1} + !!jackdaw_l{0}, {2}(jackdaw_l{0}), 0); "
+                        "jackdaw_l{0}; }})",
+                        index, program_.conditions[index].firstEdge,
+                        operand.probe == Probe::Flag ? "!!" : operand.conversion));
     }
 
     /// Only wraps, and evaluates each operand once, so that other passes can edit the same code.
@@ -196,13 +253,13 @@ private:
         }
     }
 
-    void addSwitch(const SwitchStmt& choice) {
+    void addSwitch(const SwitchStmt& choice, Condition condition) {
         const Expr& value = *choice.getCond();
         const Operand operand = operandOf(value.getType(), context_);
-        if (isConstant(value, context_) || operand.probe == Probe::Flag) {
+        if (operand.probe == Probe::Flag) {
+            noteUncounted(choice, "a switch has a value of more than 64 bits");
             return;
         }
-        Condition condition = named(*value.IgnoreParenImpCasts(), true);
         condition.probe = Probe::Switch;
         for (const clang::SwitchCase* label = choice.getSwitchCaseList(); label != nullptr;
              label = label->getNextSwitchCase()) {
@@ -213,7 +270,8 @@ private:
                     {integerValue(low, context_).value_or(0),
                      integerValue(high, context_).value_or(0),
                      sourceTextOf(body_.file, {low.getBeginLoc(), high.getEndLoc()}).text,
-                     body_.file.placeOf(low.getBeginLoc()).line});
+                     body_.file.placeOf(low.getBeginLoc()).line,
+                     body_.includedFileAt(low.getBeginLoc())});
             }
         }
         std::ranges::reverse(condition.cases);
@@ -221,23 +279,21 @@ private:
     }
 
     /// A table of functions is a switch without branches, so its index only guides the search.
-    void addTableIndex(const ArraySubscriptExpr& entry) {
+    void addTableIndex(const ArraySubscriptExpr& entry, Condition condition) {
         const Expr& index = *entry.getIdx();
         const Operand operand = operandOf(index.getType(), context_);
-        if (isConstant(index, context_) || operand.probe == Probe::Flag) {
+        if (operand.probe == Probe::Flag) {
             return;
         }
         constexpr std::uint64_t guessedLength = 8;
         constexpr std::uint64_t mostCases = 64;
         const ConstantArrayType* table =
             context_.getAsConstantArrayType(entry.getBase()->IgnoreParenImpCasts()->getType());
-        Condition condition = named(*index.IgnoreParenImpCasts(), false);
         condition.probe = Probe::Switch;
         for (std::uint64_t i = 0;
              i < (table != nullptr ? std::min(table->getZExtSize(), mostCases) : guessedLength);
              ++i) {
-            condition.cases.push_back(
-                {i, i, std::to_string(i), body_.file.placeOf(index.getBeginLoc()).line});
+            condition.cases.push_back({i, i, std::to_string(i), condition.line, condition.file});
         }
         wrapSwitched(index, operand, std::move(condition));
     }
@@ -249,7 +305,7 @@ private:
                                  operand.type, condition.cases[i].low, condition.cases[i].high, i);
         }
         const auto cases = static_cast<std::uint32_t>(condition.cases.size());
-        const std::uint32_t index = add(value.getBeginLoc(), std::move(condition), cases + 1);
+        const std::uint32_t index = add(std::move(condition), cases + 1);
         body_.helpers +=
             fmt::format("JACKDAW_INLINE {0} jackdaw_switch{1}({0} value) {{ unsigned taken = {2}; "
                         "switch (value) "
@@ -262,8 +318,8 @@ private:
     Body& body_;
     Program& program_;
     const ASTContext& context_;
-    llvm::DenseSet<const Expr*> probed_;
-    std::map<std::uint64_t, std::uint64_t> ordinals_;
+    ConditionNames names_;
+    llvm::DenseSet<const Stmt*> probed_;
 };
 
 } // namespace

@@ -1,70 +1,117 @@
 #include "frontend/decision_tree.hpp"
 
-#include <clang/Basic/Builtins.h>
+#include <numeric>
 
 namespace jackdaw::frontend {
 
 using namespace clang;
 
-DecisionTree::DecisionTree(const Expr& root) : root_(add(root)) {
-    link(root_, endsFalse, endsTrue);
+namespace {
+
+bool joinedValue(Connective::Kind kind, bool left, bool right) {
+    switch (kind) {
+    case Connective::Kind::And:
+    case Connective::Kind::BitAnd:
+        return left && right;
+    case Connective::Kind::Or:
+    case Connective::Kind::BitOr:
+        return left || right;
+    case Connective::Kind::Differ:
+        return left != right;
+    default:
+        return left == right;
+    }
+}
+
+} // namespace
+
+DecisionTree::DecisionTree(const Expr& root, const ASTContext& context)
+    : root_(add(root, context)), start_(link(root_, endsFalse, endsTrue)) {
     countContexts();
 }
 
-std::uint32_t DecisionTree::add(const Expr& expression) {
+std::uint32_t DecisionTree::add(const Expr& expression, const ASTContext& context) {
     const Expr* bare = expression.IgnoreParenImpCasts();
-    const auto* unary = dyn_cast<UnaryOperator>(bare);
-    const auto* binary = dyn_cast<BinaryOperator>(bare);
-    if (const auto* call = dyn_cast<CallExpr>(bare);
-        call != nullptr && call->getBuiltinCallee() == Builtin::BI__builtin_expect) {
-        return add(*call->getArg(0));
-    }
-    if (unary != nullptr && unary->getOpcode() == UO_LNot) {
-        const std::uint32_t operand = add(*unary->getSubExpr());
-        nodes_.push_back({Node::Kind::Not, operand, 0});
-    } else if (binary != nullptr && binary->isLogicalOp()) {
-        operators_.push_back(binary);
-        const std::uint32_t left = add(*binary->getLHS());
-        const std::uint32_t right = add(*binary->getRHS());
-        nodes_.push_back(
-            {binary->getOpcode() == BO_LAnd ? Node::Kind::And : Node::Kind::Or, left, right});
-    } else {
-        nodes_.push_back({Node::Kind::Leaf, static_cast<std::uint32_t>(leaves_.size()), 0});
+    const Connective connective = connectiveOf(*bare, context);
+    if (connective.kind == Kind::None) {
+        nodes_.push_back({Kind::None, static_cast<std::uint32_t>(leaves_.size()), 0});
         leaves_.push_back({bare});
+    } else {
+        operators_.push_back(bare);
+        const std::uint32_t left = add(*connective.left, context);
+        if (connective.kind == Kind::Same) {
+            return left;
+        }
+        const std::uint32_t right =
+            connective.right != nullptr ? add(*connective.right, context) : 0;
+        nodes_.push_back({connective.kind, left, right});
     }
     return static_cast<std::uint32_t>(nodes_.size() - 1);
 }
 
-/// Returns the first leaf of `node`.
+/// Returns the first state of `node`.
 std::uint32_t DecisionTree::link(std::uint32_t node, std::uint32_t onFalse, std::uint32_t onTrue) {
-    const auto [kind, left, right] = nodes_[node];
-    switch (kind) {
-    case Node::Kind::Not:
-        return link(left, onTrue, onFalse);
-    case Node::Kind::And:
-        return link(left, onFalse, link(right, onFalse, onTrue));
-    case Node::Kind::Or:
-        return link(left, link(right, onFalse, onTrue), onTrue);
-    default:
-        leaves_[left].next = {onFalse, onTrue};
-        return left;
+    const auto [entry, isNew] = linked_.try_emplace({node, onFalse, onTrue});
+    if (isNew) {
+        entry->second = linkParts(node, onFalse, onTrue);
     }
+    return entry->second;
 }
 
+std::uint32_t DecisionTree::linkParts(std::uint32_t node, std::uint32_t onFalse,
+                                      std::uint32_t onTrue) {
+    const Node parts = nodes_[node];
+    if (parts.kind == Kind::None) {
+        states_.push_back({parts.left, {onFalse, onTrue}});
+        return static_cast<std::uint32_t>(states_.size() - 1);
+    }
+    if (parts.kind == Kind::Not) {
+        return link(parts.left, onTrue, onFalse);
+    }
+    const auto after = [&](bool left) {
+        const auto end = [&](bool right) {
+            return joinedValue(parts.kind, left, right) ? onTrue : onFalse;
+        };
+        const bool skipsRight = parts.kind == (left ? Kind::Or : Kind::And);
+        return skipsRight ? end(left) : link(parts.right, end(false), end(true));
+    };
+    const std::uint32_t afterFalse = after(false);
+    return link(parts.left, afterFalse, after(true));
+}
+
+/// Numbers the ways to each leaf as Ball and Larus number paths, so that a probe only adds a step.
 void DecisionTree::countContexts() {
-    std::vector<std::uint32_t> arrivals(leaves_.size());
-    arrivals[0] = 1;
+    std::vector<std::uint32_t> order(states_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t state) { return states_[state].leaf; });
+    std::vector<std::uint32_t> arrivals(states_.size());
+    std::vector<std::uint32_t> firsts(states_.size());
+    std::vector<std::uint32_t> contexts(leaves_.size());
+    arrivals[start_] = 1;
     std::uint32_t ends = 0;
-    for (std::size_t i = 0; i < leaves_.size() && hasContexts_; ++i) {
+    for (const std::uint32_t index : order) {
+        State& state = states_[index];
+        firsts[index] = std::exchange(contexts[state.leaf], contexts[state.leaf] + arrivals[index]);
         for (const std::size_t outcome : {0, 1}) {
-            const std::uint32_t next = leaves_[i].next[outcome];
+            const std::uint32_t next = state.next[outcome];
             std::uint32_t& count = next >= endsFalse ? ends : arrivals[next];
-            leaves_[i].step[outcome] = std::exchange(count, count + arrivals[i]);
-            hasContexts_ = hasContexts_ && count <= maxTestVectors;
+            state.step[outcome] =
+                static_cast<std::int32_t>(std::exchange(count, count + arrivals[index]));
+            if (count > maxTestVectors) {
+                hasContexts_ = false;
+                return;
+            }
         }
     }
-    for (std::size_t i = 0; i < leaves_.size() && hasContexts_; ++i) {
-        leaves_[i].contexts = arrivals[i];
+    for (const std::uint32_t index : order) {
+        State& state = states_[index];
+        for (const std::size_t outcome : {0, 1}) {
+            const std::uint32_t next = state.next[outcome];
+            state.step[outcome] +=
+                static_cast<std::int32_t>((next >= endsFalse ? 0 : firsts[next]) - firsts[index]);
+        }
+        leaves_[state.leaf].contexts = contexts[state.leaf];
+        leaves_[state.leaf].runs.push_back({firsts[index] + arrivals[index], state.step});
     }
 }
 
@@ -72,51 +119,53 @@ void DecisionTree::countContexts() {
 bool DecisionTree::evaluate(std::uint32_t node, const std::string& values,
                             std::vector<std::uint32_t>& decisive) const {
     const auto [kind, left, right] = nodes_[node];
-    if (kind == Node::Kind::Leaf) {
+    if (kind == Kind::None) {
         decisive.push_back(left);
         return values[left] == 'T';
     }
-    const std::size_t before = decisive.size();
+    const auto before = std::ssize(decisive);
     const bool first = evaluate(left, values, decisive);
-    if (kind == Node::Kind::Not) {
+    if (kind == Kind::Not) {
         return !first;
     }
-    const bool settles = kind == Node::Kind::Or;
-    if (first == settles) {
+    if (kind == (first ? Kind::Or : Kind::And)) {
         return first;
     }
-    const std::size_t afterLeft = decisive.size();
+    const auto afterLeft = std::ssize(decisive);
     const bool second = evaluate(right, values, decisive);
-    if (second == settles) {
-        decisive.erase(decisive.begin() + static_cast<std::ptrdiff_t>(before),
-                       decisive.begin() + static_cast<std::ptrdiff_t>(afterLeft));
+    const bool result = joinedValue(kind, first, second);
+    if (joinedValue(kind, first, !second) == result) {
+        decisive.erase(decisive.begin() + afterLeft, decisive.end());
     }
-    return second;
+    if (joinedValue(kind, !first, second) == result) {
+        decisive.erase(decisive.begin() + before, decisive.begin() + afterLeft);
+    }
+    return result;
 }
 
 std::vector<TestVector> DecisionTree::vectors(const std::vector<std::uint32_t>& firstEdges) const {
     struct Way {
-        std::uint32_t leaf;
+        std::uint32_t state;
         std::uint32_t context;
         std::string values;
     };
     std::vector<TestVector> rows;
     std::vector<Way> pending;
     if (hasContexts_) {
-        pending.push_back({0, 0, std::string(leaves_.size(), '-')});
+        pending.push_back({start_, 0, std::string(leaves_.size(), '-')});
     }
     while (!pending.empty()) {
         Way way = std::move(pending.back());
         pending.pop_back();
-        const Leaf& leaf = leaves_[way.leaf];
+        const State& state = states_[way.state];
         for (const std::uint32_t outcome : {0U, 1U}) {
-            way.values[way.leaf] = outcome != 0 ? 'T' : 'F';
-            if (leaf.next[outcome] < endsFalse) {
+            way.values[state.leaf] = outcome != 0 ? 'T' : 'F';
+            if (state.next[outcome] < endsFalse) {
                 pending.push_back(
-                    {leaf.next[outcome], way.context + leaf.step[outcome], way.values});
+                    {state.next[outcome], way.context + state.step[outcome], way.values});
                 continue;
             }
-            TestVector row{firstEdges[way.leaf] + 2 * way.context + outcome, way.values,
+            TestVector row{firstEdges[state.leaf] + 2 * way.context + outcome, way.values,
                            std::string(leaves_.size(), '-')};
             std::vector<std::uint32_t> decisive;
             row.result = evaluate(root_, row.values, decisive);

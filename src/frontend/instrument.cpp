@@ -1,8 +1,11 @@
 #include "frontend/instrument.hpp"
 
+#include "frontend/analyse/omissions.hpp"
+#include "frontend/analyse/own_code.hpp"
 #include "frontend/crossing_probes.hpp"
 #include "frontend/harness.hpp"
 #include "frontend/mutants/mutants.hpp"
+#include "frontend/parse/limits.hpp"
 #include "frontend/probes.hpp"
 #include "frontend/source_text.hpp"
 #include "model/declaration.hpp"
@@ -94,12 +97,26 @@ void addMutantsTo(InstrumentedUnit& unit, ParsedFile& file, const Symbols& symbo
     for (std::uint32_t index = 0; index < unit.program.functions.size(); ++index) {
         if (unit.program.functions[index].origin == Origin::Unit) {
             functions.push_back(symbols.definitionOf(index));
+            const SourceLocation brace = functions.back()->getBody()->getBeginLoc();
+            if (file.context.getSourceManager().isMacroBodyExpansion(brace) &&
+                file.edits.expansionAround(brace, mostDefiningTokens).isInvalid()) {
+                const Function& function = unit.program.functions[index];
+                unit.program.omissions.uncounted.push_back(
+                    {function.file, function.line, function.name,
+                     fmt::format("it has no mutants, as its macro expands to more than {} tokens",
+                                 mostDefiningTokens)});
+            }
         }
     }
     unit.mutants = addMutants(file, functions);
     const SourceManager& sources = file.context.getSourceManager();
-    const StringRef text = sources.getBufferData(sources.getMainFileID());
+    std::map<std::string, StringRef> texts;
+    for (const auto& [id, ranges] : file.edits.skipped()) {
+        texts.try_emplace(file.placeOf(sources.getLocForStartOfFile(id)).file,
+                          sources.getBufferData(id));
+    }
     for (Mutant& mutant : unit.mutants) {
+        const StringRef text = texts[mutant.file];
         mutant.lineText = text.substr(mutant.offset + 1 - mutant.column).split('\n').first.trim();
         unit.program.siteOfMutant.push_back(mutant.site);
     }
@@ -111,8 +128,14 @@ std::string Body::siteAt(SourceLocation location, TypeId base, TypeId accessed) 
     if (!hasSites) {
         return "~0u";
     }
-    program.sites.push_back({function, file.placeOf(location).line, base, accessed});
+    program.sites.push_back(
+        {function, file.placeOf(location).line, base, accessed, includedFileAt(location)});
     return std::to_string(program.sites.size() - 1);
+}
+
+std::string Body::includedFileAt(SourceLocation location) const {
+    std::string path = file.placeOf(location).file;
+    return path == program.functions[function].file ? "" : path;
 }
 
 InstrumentedUnit instrumentUnit(const InstrumentRequest& request) {
@@ -127,22 +150,31 @@ InstrumentedUnit instrumentUnit(const InstrumentRequest& request) {
             const bool isExported = function->isExternallyVisible() && !function->isInlined() &&
                                     !sources.isInSystemHeader(function->getLocation());
             return !isExported && !request.planned.contains(function->getName().str()) &&
-                   !sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation()));
+                   !(request.plan ? sources.isWrittenInMainFile(
+                                        sources.getExpansionLoc(function->getLocation()))
+                                  : isOwnFunction(file, *function));
         });
         Program& program = unit.program;
-        Symbols symbols(file, program, roots);
+        Symbols symbols(file, program, roots,
+                        request.plan ? Symbols::Use::Other : Symbols::Use::Unit);
         symbols.markLinked(request.link(symbols.undefinedNames()));
+        unit.sourceHashes =
+            hashFunctions(file, symbols, request.flags, request.linkedHash, program);
         if (request.plan) {
             planSteps(request, program, symbols);
+        } else {
+            noteOmissions(file, symbols, program);
         }
         std::string helpers = macrosInTypes(file) + addCrossingConditions(program);
         for (std::uint32_t index = 0; index < program.functions.size(); ++index) {
             if (const FunctionDecl* definition = symbols.definitionOf(index)) {
+                requireModestMacros(file, *definition);
                 Body body{file, program, symbols, *definition, index, true, helpers};
                 body.prologue = switchOf(body);
                 addStatementProbes(body);
                 addConditionProbes(body);
                 addSiteProbes(body);
+                addAbsenceProbes(body);
                 addSafetyProbes(body);
             }
         }

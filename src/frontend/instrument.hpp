@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "frontend/analyse/function_hashes.hpp"
 #include "model/mutant.hpp"
 #include "model/program.hpp"
 
@@ -18,6 +19,7 @@ struct InstrumentRequest {
     bool withMutants = false;
     /// Given the names that the unit leaves undefined, returns those that will be real.
     std::function<std::set<std::string>(const std::set<std::string>&)> link;
+    LinkedHash linkedHash;
     /// For integration: functions to take in even if nothing here names them, and what gives the
     /// program its steps before it gets its probes.
     std::set<std::string> planned;
@@ -29,6 +31,7 @@ struct InstrumentedUnit {
     std::vector<Mutant> mutants;
     std::string text;               ///< C that compiles after runtime/probes.h.
     std::vector<std::string> files; ///< All that were read.
+    std::vector<SourceHash> sourceHashes;
 };
 
 /// A request with mutants gives the same program as one without, but for `siteOfMutant`.

@@ -11,6 +11,7 @@
 #include <llvm/Support/thread.h>
 
 #include "frontend/host_copy/host_files.hpp"
+#include "frontend/parse/limits.hpp"
 #include "project/cross/host_text.hpp"
 #include "project/host_build.hpp"
 #include "project/source_file.hpp"
@@ -43,6 +44,8 @@ public:
                 ? "name its folder after `--`, as in `-- -Iinclude`, or pass -p with "
                   "your compile_commands.json; a C library for ARM or RISC-V is in Debian's "
                   "libnewlib-dev"
+            : level == clang::DiagnosticsEngine::Fatal && cause.starts_with("macros expand")
+                ? "make a macro that uses its argument twice, or another macro twice, a function"
                 : "mend the code or, if it needs flags, give them after `--` or with -p");
     }
 
@@ -57,56 +60,6 @@ private:
     std::optional<InputError> error_;
 };
 
-/// The compilers that build the tests recurse over the code on an ordinary stack.
-void requireShallow(const ParsedFile& file) {
-    constexpr unsigned deepest = 2000;
-    std::vector<std::pair<const clang::Stmt*, unsigned>> pending;
-    for (const clang::FunctionDecl* function : file.definitions()) {
-        for (pending.emplace_back(function->getBody(), 0); !pending.empty();) {
-            const auto [node, depth] = pending.back();
-            pending.pop_back();
-            // A run of case labels nests, but only in the syntax tree.
-            const unsigned next = depth + (llvm::isa<clang::SwitchCase>(node) ? 0 : 1);
-            if (next > deepest) {
-                const Place place = file.placeOf(function->getLocation());
-                throw InputError({displayName(place.file), place.line},
-                                 fmt::format("{} nests more than {} statements and operators",
-                                             function->getName().str(), deepest),
-                                 "split its longest expression or chain of `else if`");
-            }
-            for (const clang::Stmt* child : node->children()) {
-                if (child != nullptr) {
-                    pending.emplace_back(child, next);
-                }
-            }
-        }
-    }
-}
-
-/// Forty macros that each use the last one twice would expand for days.
-class ExpansionLimit : public clang::PPCallbacks {
-public:
-    explicit ExpansionLimit(clang::DiagnosticsEngine& diagnostics) : diagnostics_(diagnostics) {}
-
-    void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*macro*/,
-                      clang::SourceRange /*range*/,
-                      const clang::MacroArgs* /*arguments*/) override {
-        if (++expansions_ > mostExpansions) {
-            diagnostics_.Report(name.getLocation(),
-                                diagnostics_.getCustomDiagID(clang::DiagnosticsEngine::Fatal,
-                                                             "macros expand more than %0 times"))
-                << mostExpansions;
-            name.getIdentifierInfo()->setHasMacroDefinition(false); // No error stops the lexer.
-        }
-    }
-
-private:
-    static constexpr unsigned mostExpansions = 5'000'000;
-
-    clang::DiagnosticsEngine& diagnostics_;
-    unsigned expansions_ = 0;
-};
-
 class ParseAction : public clang::ASTFrontendAction {
 public:
     ParseAction(bool keepTokens, const std::function<void(ParsedFile&)>& use)
@@ -118,8 +71,7 @@ public:
 private:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                           llvm::StringRef /*file*/) override {
-        compiler.getPreprocessor().addPPCallbacks(
-            std::make_unique<ExpansionLimit>(compiler.getDiagnostics()));
+        compiler.getPreprocessor().addPPCallbacks(expansionLimit(compiler.getPreprocessor()));
         if (keepTokens_) {
             edits_.record(compiler.getPreprocessor());
         }

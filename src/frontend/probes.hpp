@@ -22,6 +22,9 @@ struct Body {
     /// A new site, as a C expression.
     std::string siteAt(clang::SourceLocation location, TypeId base = voidType,
                        TypeId accessed = voidType);
+
+    /// The file that the body includes at this place. Empty in the function's own.
+    [[nodiscard]] std::string includedFileAt(clang::SourceLocation location) const;
 };
 
 /// Lists the statements, and marks those that run. It comes before the other passes.
@@ -29,6 +32,9 @@ void addStatementProbes(Body& body);
 
 /// Counts each condition's outcomes and reports its operands.
 void addConditionProbes(Body& body);
+
+/// Lets a test decide whether each weak function that the body names is present.
+void addAbsenceProbes(Body& body);
 
 /// Checks loads and stores, and sends those of registers to the worker.
 void addMemoryProbes(Body& body);

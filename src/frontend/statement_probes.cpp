@@ -1,6 +1,7 @@
 #include <set>
 
 #include "frontend/probes.hpp"
+#include "frontend/probes/boolean_expressions.hpp"
 #include "frontend/walk.hpp"
 
 namespace jackdaw::frontend {
@@ -33,8 +34,49 @@ class StatementPass {
 public:
     explicit StatementPass(Body& body) : body_(body), context_(body.file.context) {}
 
+    /// A statement's id rests on its place in the list, where the plain ones come first. Then come
+    /// those inside expressions, inside the macro that defines the function, and behind a label in
+    /// code that a constant switches off.
     void run() {
-        std::vector<const Stmt*> pending = {body_.declaration.getBody()};
+        const Stmt* body = body_.declaration.getBody();
+        list(body);
+        arePlainOnesListed_ = true;
+        places_.clear();
+        list(body);
+        const SourceManager& sources = context_.getSourceManager();
+        llvm::DenseSet<const Stmt*> switchedOff;
+        forEachEvaluated(body, [&](const Stmt& node) {
+            if (const Stmt* part = switchedOff.contains(&node) ? nullptr : deadPartOf(node)) {
+                forEachNode(part, [&](const Stmt& inner) { switchedOff.insert(&inner); });
+            }
+            if (const auto* value = dyn_cast<StmtExpr>(&node);
+                value != nullptr && !switchedOff.contains(value) &&
+                !value->getSubStmt()->body_empty() &&
+                !sources.isMacroBodyExpansion(
+                    sources.getTopMacroCallerLoc(value->getLParenLoc()))) {
+                results_.insert(withoutLabels(value->getSubStmt()->getStmtExprResult()));
+                list(value->getSubStmt());
+            }
+        });
+    }
+
+private:
+    /// Stands between two statements where control may come in or leave.
+    static constexpr const Stmt* fork = nullptr;
+
+    static const Stmt* withoutLabels(const Stmt* statement) {
+        const auto* label = dyn_cast<LabelStmt>(statement);
+        return label != nullptr ? withoutLabels(label->getSubStmt()) : statement;
+    }
+
+    /// What a constant switches off is no more part of the program than what #if does.
+    [[nodiscard]] const Stmt* deadPartOf(const Stmt& node) const {
+        const Stmt* part = partSwitchedOff(node, context_);
+        return part != nullptr && arePlainOnesListed_ && holdsLabel(*part) ? nullptr : part;
+    }
+
+    void list(const Stmt* block) {
+        std::vector<const Stmt*> pending = {block, fork};
         while (!pending.empty()) {
             const Stmt* node = pending.back();
             pending.pop_back();
@@ -46,10 +88,6 @@ public:
             pending.insert(pending.end(), parts.rbegin(), parts.rend());
         }
     }
-
-private:
-    /// Stands between two statements where control may come in or leave.
-    static constexpr const Stmt* fork = nullptr;
 
     /// Returns the statements inside `node`, in order.
     std::vector<const Stmt*> visit(const Stmt& node) {
@@ -69,12 +107,9 @@ private:
         }
         count(statement);
         if (const auto* choice = dyn_cast<IfStmt>(&statement)) {
-            // What a constant switches off is no more part of the program than what #if does.
-            bool holds = false;
-            const bool isFixed = choice->getCond()->EvaluateAsBooleanCondition(holds, context_) &&
-                                 isConstant(*choice->getCond(), context_);
-            return {fork, isFixed && !holds ? fork : choice->getThen(), fork,
-                    isFixed && holds ? fork : choice->getElse(), fork};
+            const Stmt* dead = deadPartOf(*choice);
+            return {fork, choice->getThen() == dead ? fork : choice->getThen(), fork,
+                    choice->getElse() == dead ? fork : choice->getElse(), fork};
         }
         if (isa<Expr, DeclStmt>(statement) && !mayEndTheRun(statement)) {
             return {};
@@ -96,27 +131,48 @@ private:
         return choice != nullptr ? choice->getBody() : fork;
     }
 
-    /// The use of a macro is one statement, however many its body holds.
+    /// The use of a macro is one statement, however many its body holds, unless the function's own
+    /// braces come from it too.
+    [[nodiscard]] SourceLocation placeThatCounts(SourceLocation start) const {
+        const SourceManager& sources = context_.getSourceManager();
+        const SourceLocation brace = body_.declaration.getBody()->getBeginLoc();
+        if (arePlainOnesListed_ && sources.isMacroBodyExpansion(brace)) {
+            for (SourceLocation use = start; use.isMacroID();
+                 use = sources.getImmediateExpansionRange(use).getBegin()) {
+                if (sources.getFileID(use) == sources.getFileID(brace)) {
+                    return use;
+                }
+            }
+        }
+        return sources.getFileLoc(start);
+    }
+
     void count(const Stmt& statement) {
         const SourceLocation start = statement.getBeginLoc();
         const SourceLocation written = context_.getSourceManager().getFileLoc(start);
-        if (!counted_.insert(written).second) {
+        if (!places_.insert(placeThatCounts(start)).second || !listed_.insert(&statement).second) {
             return;
         }
         Program& program = body_.program;
         const std::uint32_t mark = program.markCount() - (needsMark_ ? 0 : 1);
-        program.statements.push_back({body_.function, body_.file.placeOf(written).line, mark});
+        program.statements.push_back({body_.function, body_.file.placeOf(written).line, mark,
+                                      body_.includedFileAt(written)});
         if (std::exchange(needsMark_, false)) {
             const std::string probe = fmt::format("jackdaw_reached({})", mark);
-            body_.file.edits.wrap(
-                statement.getSourceRange(),
-                isa<DeclStmt>(statement) ? probe + ";" : "if (" + probe + "); else", "");
+            body_.file.edits.wrap(statement.getSourceRange(),
+                                  isa<DeclStmt>(statement) || results_.contains(&statement)
+                                      ? probe + ";"
+                                      : "if (" + probe + "); else",
+                                  "");
         }
     }
 
     Body& body_;
     const ASTContext& context_;
-    std::set<SourceLocation> counted_;
+    std::set<SourceLocation> places_;
+    llvm::DenseSet<const Stmt*> listed_;
+    llvm::DenseSet<const Stmt*> results_; ///< Of statement expressions, which must stay values.
+    bool arePlainOnesListed_ = false;
     bool needsMark_ = true;
 };
 

@@ -1,12 +1,13 @@
 #include "frontend/symbols.hpp"
 
 #include "frontend/access.hpp"
+#include "frontend/analyse/own_code.hpp"
+#include "frontend/analyse/weak_functions.hpp"
 #include "frontend/host_copy/fixed_calls.hpp"
 #include "frontend/library.hpp"
 #include "frontend/signature.hpp"
 #include "frontend/source_text.hpp"
 #include "frontend/walk.hpp"
-#include "support/hash.hpp"
 
 namespace jackdaw::frontend {
 namespace {
@@ -82,21 +83,11 @@ bool keepsState(const Program& program, std::uint32_t function) {
            });
 }
 
-std::uint64_t layoutHash(const Types& types, TypeId id, int depth) {
-    const jackdaw::Type& type = types[id];
-    std::uint64_t hash = mixHash(hashText(type.prefix + type.suffix), type.size);
-    for (const Field& field : type.fields) {
-        hash = mixHash(mixHash(hash, hashText(field.name)), layoutHash(types, field.type, depth));
-    }
-    const bool hasElement = type.kind == TypeKind::Array || type.kind == TypeKind::Pointer;
-    return hasElement && depth > 0 ? mixHash(hash, layoutHash(types, type.element, depth - 1))
-                                   : hash;
-}
-
 } // namespace
 
-Symbols::Symbols(ParsedFile& file, Program& program, const std::vector<const FunctionDecl*>& roots)
-    : file_(file), program_(program), types_(file, program.types) {
+Symbols::Symbols(ParsedFile& file, Program& program, const std::vector<const FunctionDecl*>& roots,
+                 Use use)
+    : file_(file), program_(program), use_(use), types_(file, program.types) {
     program.pointerSize = file.context.getTypeSizeInChars(file.context.VoidPtrTy).getQuantity();
     for (const FunctionDecl* root : roots) {
         add(*root);
@@ -111,8 +102,10 @@ Symbols::Symbols(ParsedFile& file, Program& program, const std::vector<const Fun
     for (std::uint32_t index = 0; index < functions_.size(); ++index) {
         describe(index);
     }
+    if (use == Use::Unit) {
+        addAbsences();
+    }
     addCallbacks();
-    computeHashes();
     for (std::uint32_t index = 0; index < functions_.size(); ++index) {
         Function& function = program.functions[index];
         function.keepsState = keepsState(program, index);
@@ -244,15 +237,16 @@ void Symbols::describe(std::uint32_t index) {
     function.hasOwnSymbol = declaration.getMostRecentDecl()->hasAttr<AsmLabelAttr>();
     function.isShadowedByMacro = file_.preprocessor.isMacroDefined(function.name);
     if (definitionOf(index) != nullptr) {
-        const bool isOwn =
-            sources.isWrittenInMainFile(sources.getExpansionLoc(declaration.getLocation())) &&
-            !function.name.starts_with("jackdaw_");
+        const bool isInMainFile =
+            sources.isWrittenInMainFile(sources.getExpansionLoc(declaration.getLocation()));
+        const bool isOwn = (use_ == Use::Unit ? isOwnFunction(file_, declaration) : isInMainFile) &&
+                           !function.name.starts_with("jackdaw_");
         function.origin = isOwn ? Origin::Unit : Origin::Included;
         function.needsExternal = declaration.isInlined() && !function.isStatic &&
                                  !declaration.hasAttr<AlwaysInlineAttr>() &&
                                  !declaration.isInlineDefinitionExternallyVisible();
-        function.isDivertible = isOwn && !declaration.isVariadic() &&
-                                declaration.hasWrittenPrototype() &&
+        function.isDivertible = isOwn && (isInMainFile || !isHeader(function.file)) &&
+                                !declaration.isVariadic() && declaration.hasWrittenPrototype() &&
                                 !declaration.hasAttr<AlwaysInlineAttr>();
     } else if (libraryFunction(function.name).isReal || declaration.hasDefiningAttr()) {
         function.origin = Origin::Library;
@@ -263,6 +257,27 @@ void Symbols::describe(std::uint32_t index) {
                                      types_, program_.types);
     function.skipped = whyNotCallable(program_, index);
     function.isDivertible &= function.skipped.empty();
+}
+
+/// Only code that takes a weak function's address can ask whether it is there.
+void Symbols::addAbsences() {
+    for (std::uint32_t index = 0; index < functions_.size(); ++index) {
+        const Decl* key = functions_[index]->getCanonicalDecl();
+        const VarDecl* absence = program_.functions[index].origin == Origin::Stub &&
+                                         references_.lookup(key) > calls_.lookup(key).size()
+                                     ? declareAbsenceOf(file_, *functions_[index])
+                                     : nullptr;
+        if (absence == nullptr) {
+            continue;
+        }
+        const std::uint32_t variable = add(*absence);
+        program_.variables[variable].weakFunction = index;
+        for (Function& user : program_.functions) {
+            if (llvm::is_contained(user.uses.functions, index)) {
+                user.uses.variables.push_back(variable);
+            }
+        }
+    }
 }
 
 void Symbols::addCallbacks() {
@@ -292,29 +307,6 @@ void Symbols::addCallbacks() {
                 }
             }
             program_.types[pointer.type].functions = std::move(choices);
-        }
-    }
-}
-
-void Symbols::computeHashes() {
-    std::vector<std::uint64_t> own;
-    for (std::uint32_t index = 0; index < program_.functions.size(); ++index) {
-        const Function& function = program_.functions[index];
-        std::uint64_t hash = mixHash(hashText(function.name),
-                                     layoutHash(program_.types, function.signature.arguments, 1));
-        if (const FunctionDecl* definition = definitionOf(index)) {
-            hash = mixHash(hash, file_.edits.hash(definition->getSourceRange()));
-        }
-        for (const std::uint32_t variable : function.uses.variables) {
-            const Expr* value = variables_[variable]->getAnyInitializer();
-            hash = mixHash(hash, layoutHash(program_.types, program_.variables[variable].type, 1));
-            hash += value != nullptr ? file_.edits.hash(value->getSourceRange()) : 0;
-        }
-        own.push_back(hash);
-    }
-    for (std::uint32_t index = 0; index < own.size(); ++index) {
-        for (const std::uint32_t reached : program_.reachableFrom(index)) {
-            program_.functions[index].hash = mixHash(program_.functions[index].hash, own[reached]);
         }
     }
 }

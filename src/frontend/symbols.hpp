@@ -13,9 +13,12 @@ namespace jackdaw::frontend {
 /// Builds a program's tables of functions, variables and sites, and maps declarations to them.
 class Symbols {
 public:
+    /// A unit tests all its own code, and may make weak functions absent. Any other file only runs.
+    enum class Use : std::uint8_t { Unit, Other };
+
     /// Takes in `roots` and all that they lead to.
     Symbols(ParsedFile& file, Program& program,
-            const std::vector<const clang::FunctionDecl*>& roots);
+            const std::vector<const clang::FunctionDecl*>& roots, Use use = Use::Other);
 
     /// The names that the file uses and does not define, library functions aside.
     [[nodiscard]] std::set<std::string> undefinedNames() const;
@@ -38,11 +41,12 @@ private:
     void scan(const clang::Stmt* code, Uses& uses);
     void noteReference(const clang::DeclRefExpr& reference, Uses& uses);
     void describe(std::uint32_t index);
+    void addAbsences();
     void addCallbacks();
-    void computeHashes();
 
     ParsedFile& file_;
     Program& program_;
+    Use use_;
     TypeTable types_;
     llvm::DenseMap<const clang::Decl*, std::uint32_t> indexes_;
     std::vector<const clang::FunctionDecl*> functions_;

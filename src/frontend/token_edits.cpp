@@ -34,10 +34,32 @@ private:
     std::function<void(llvm::StringRef)> see_;
 };
 
+class SkipWatcher : public clang::PPCallbacks {
+public:
+    SkipWatcher(const clang::SourceManager& sources, SkippedRanges& skipped)
+        : sources_(sources), skipped_(skipped) {}
+
+    void FileChanged(clang::SourceLocation location, FileChangeReason /*reason*/,
+                     clang::SrcMgr::CharacteristicKind /*kind*/,
+                     clang::FileID /*previous*/) override {
+        skipped_.try_emplace(sources_.getFileID(sources_.getExpansionLoc(location)));
+    }
+
+    void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation /*endif*/) override {
+        skipped_[sources_.getFileID(range.getBegin())].push_back(range);
+    }
+
+private:
+    const clang::SourceManager& sources_;
+    SkippedRanges& skipped_;
+};
+
 } // namespace
 
 void TokenEdits::record(clang::Preprocessor& preprocessor) {
     preprocessor_ = &preprocessor;
+    preprocessor.addPPCallbacks(
+        std::make_unique<SkipWatcher>(preprocessor.getSourceManager(), skipped_));
     const auto lastPragma = std::make_shared<llvm::StringRef>();
     preprocessor.setTokenWatcher([this, lastPragma](const clang::Token& token) {
         if (token.isAnnotation() || token.is(clang::tok::eof)) {
@@ -108,6 +130,25 @@ std::string TokenEdits::spelling(clang::SourceRange range) const {
         text += (text.empty() ? "" : " ") + preprocessor_->getSpelling(tokens_[i]);
     }
     return text;
+}
+
+std::size_t TokenEdits::count(const clang::IdentifierInfo& name) const {
+    return std::ranges::count(tokens_, &name, &clang::Token::getIdentifierInfo);
+}
+
+clang::SourceRange TokenEdits::expansionAround(clang::SourceLocation token,
+                                               std::size_t most) const {
+    const clang::SourceManager& sources = preprocessor_->getSourceManager();
+    const clang::SourceLocation use = sources.getExpansionLoc(token);
+    const auto isInside = [&](const clang::Token& any) {
+        return sources.getExpansionLoc(any.getLocation()) == use;
+    };
+    const auto middle = tokens_.begin() + static_cast<std::ptrdiff_t>(indexOf(token));
+    const auto first = std::partition_point(tokens_.begin(), middle, std::not_fn(isInside));
+    const auto end = std::partition_point(middle, tokens_.end(), isInside);
+    return static_cast<std::size_t>(end - first) > most
+               ? clang::SourceRange()
+               : clang::SourceRange(first->getLocation(), std::prev(end)->getLocation());
 }
 
 std::uint64_t TokenEdits::hash(clang::SourceRange range) const {

@@ -8,12 +8,17 @@
 
 namespace jackdaw::frontend {
 
+/// What the preprocessor skipped, for each inclusion of each file.
+using SkippedRanges = std::map<clang::FileID, std::vector<clang::SourceRange>>;
+
 /// The tokens of a file after macro expansion, with edits keyed by token. Code inside macros can
 /// so be edited at each use. Edits of different passes compose, since they nest by their ranges.
 class TokenEdits {
 public:
     /// Starts to collect the tokens, and the pragmas that change their meaning.
     void record(clang::Preprocessor& preprocessor);
+
+    [[nodiscard]] const SkippedRanges& skipped() const { return skipped_; }
 
     /// Puts text around a range. Of two wraps of one range, the earlier one is the outer.
     void wrap(clang::SourceRange range, std::string before, std::string after);
@@ -29,6 +34,13 @@ public:
 
     /// The range's tokens without edits, with a space between each two.
     [[nodiscard]] std::string spelling(clang::SourceRange range) const;
+
+    /// How many tokens spell this name.
+    [[nodiscard]] std::size_t count(const clang::IdentifierInfo& name) const;
+
+    /// All the tokens of the outermost use of a macro that gave `token`; invalid past `most`.
+    [[nodiscard]] clang::SourceRange expansionAround(clang::SourceLocation token,
+                                                     std::size_t most) const;
 
     /// A hash of the range's tokens, but for those that say where or when they were compiled.
     [[nodiscard]] std::uint64_t hash(clang::SourceRange range) const;
@@ -58,6 +70,7 @@ private:
     llvm::DenseMap<clang::SourceLocation, std::size_t> indexes_;
     std::multimap<std::size_t, std::string> pragmas_; ///< By the token that follows.
     std::map<std::size_t, Edit> edits_;
+    SkippedRanges skipped_;
     std::size_t wraps_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "frontend/walk.hpp"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
 #include <clang/Basic/Builtins.h>
 
@@ -37,6 +38,27 @@ Children initialisersThatRun(const DeclStmt& declarations) {
         }
     }
     return children;
+}
+
+/// Adds the sizes that declarations work out at run time. A typedef's belong to the typedef.
+void addVariableSizes(const DeclStmt& declarations, Children& sizes) {
+    for (const Decl* declaration : declarations.decls()) {
+        const auto* variable = dyn_cast<VarDecl>(declaration);
+        const auto* name = dyn_cast<TypedefNameDecl>(declaration);
+        QualType type = variable != nullptr ? variable->getType()
+                        : name != nullptr   ? name->getUnderlyingType()
+                                            : QualType();
+        while (!type.isNull() && type->isVariablyModifiedType()) {
+            const clang::Type* written = type.IgnoreParens().getTypePtr();
+            if (const auto* variableArray = dyn_cast<VariableArrayType>(written)) {
+                sizes.push_back(variableArray->getSizeExpr());
+            }
+            const auto* array = dyn_cast<ArrayType>(written);
+            type = array != nullptr            ? array->getElementType()
+                   : isa<PointerType>(written) ? written->getPointeeType()
+                                               : QualType();
+        }
+    }
 }
 
 /// The semantic form has the conversions, but holds a value twice after a range designator.
@@ -99,11 +121,40 @@ void forEachNode(const Stmt* root, Visitor visit) {
 }
 
 void forEachEvaluated(const Stmt* root, Visitor visit) {
-    walk(root, visit, evaluatedChildren);
+    Children roots = {root};
+    llvm::SmallPtrSet<const Stmt*, 4> seen;
+    for (std::size_t next = 0; next < roots.size(); ++next) {
+        walk(
+            seen.insert(roots[next]).second ? roots[next] : nullptr,
+            [&](const Stmt& node) {
+                visit(node);
+                if (const auto* declarations = dyn_cast<DeclStmt>(&node)) {
+                    addVariableSizes(*declarations, roots);
+                }
+            },
+            evaluatedChildren);
+    }
+}
+
+bool mayBeAbsent(const ValueDecl& symbol) {
+    const auto* function = dyn_cast<FunctionDecl>(&symbol);
+    const auto* variable = dyn_cast<VarDecl>(&symbol);
+    return symbol.isWeak() &&
+           (symbol.getMostRecentDecl()->hasAttr<WeakRefAttr>() ||
+            (function != nullptr
+                 ? !function->isDefined()
+                 : variable != nullptr && variable->hasDefinition() == VarDecl::DeclarationOnly));
 }
 
 bool isConstant(const Expr& expression, const ASTContext& context) {
-    return expression.isEvaluatable(context);
+    Expr::EvalResult result;
+    if (!expression.EvaluateAsRValue(result, context) || result.HasSideEffects ||
+        result.HasUndefinedBehavior) {
+        return false;
+    }
+    const auto* symbol =
+        result.Val.isLValue() ? result.Val.getLValueBase().dyn_cast<const ValueDecl*>() : nullptr;
+    return symbol == nullptr || !mayBeAbsent(*symbol);
 }
 
 } // namespace jackdaw::frontend

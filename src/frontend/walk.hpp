@@ -13,8 +13,12 @@ void forEachNode(const clang::Stmt* root, Visitor visit);
 
 /// As `forEachNode`, but only the code that runs, where an edit is safe. It leaves out `sizeof`,
 /// case labels, static initialisers, designators, inline assembly, the unchosen arms of `_Generic`
-/// and the arguments of builtins that must stay constant.
+/// and the arguments of builtins that must stay constant. The sizes of variable-length arrays come
+/// last.
 void forEachEvaluated(const clang::Stmt* root, Visitor visit);
+
+/// Whether this is a weak declaration, whose address is null if the link finds no definition.
+[[nodiscard]] bool mayBeAbsent(const clang::ValueDecl& symbol);
 
 /// Whether the compiler works `expression` out, so that no run can change it.
 [[nodiscard]] bool isConstant(const clang::Expr& expression, const clang::ASTContext& context);

@@ -75,7 +75,7 @@ struct Function {
     bool isAlwaysDiverted = false;
     bool keepsState = false;    ///< One call can change what the next one does.
     std::string skipped;        ///< Why no test may call it; empty when one may.
-    std::uint64_t hash = 0;     ///< Of its tokens, and of its callees, variables and types.
+    std::uint64_t hash = 0;     ///< Of its meaning, of all that it leads to, and of its build.
     std::uint32_t entry = none; ///< The condition that counts its calls.
     Signature signature;
     Uses uses;

@@ -27,9 +27,15 @@ void addStatementGoals(UnitReport& unit) {
             continue;
         }
         lastId[function] = mixHash(lastId[function], static_cast<unsigned>(GoalKind::Statement));
-        GoalReport& report =
-            unit.goals.emplace_back(GoalReport{{GoalKind::Statement, lastId[function], function,
-                                                line, mark, 0, "the statement runs", {}, file}});
+        GoalReport& report = unit.goals.emplace_back(GoalReport{{GoalKind::Statement,
+                                                                 lastId[function],
+                                                                 function,
+                                                                 line,
+                                                                 mark,
+                                                                 0,
+                                                                 "the statement runs",
+                                                                 {},
+                                                                 file}});
         if (ranBefore[mark]) {
             report.status = GoalStatus::Covered;
         } else if (firstTest[mark] != none) {

@@ -1,31 +1,11 @@
 #include "frontend/mutants/function_tree.hpp"
 
+#include "frontend/probes/boolean_expressions.hpp"
 #include "frontend/walk.hpp"
 
 namespace jackdaw::frontend::mutants {
 
 using namespace clang;
-
-namespace {
-
-const Expr* conditionOfStatement(const Stmt* node) {
-    if (const auto* branch = dyn_cast_or_null<IfStmt>(node)) {
-        return branch->getCond();
-    }
-    if (const auto* loop = dyn_cast_or_null<WhileStmt>(node)) {
-        return loop->getCond();
-    }
-    if (const auto* loop = dyn_cast_or_null<DoStmt>(node)) {
-        return loop->getCond();
-    }
-    if (const auto* loop = dyn_cast_or_null<ForStmt>(node)) {
-        return loop->getCond();
-    }
-    const auto* choice = dyn_cast_or_null<ConditionalOperator>(node);
-    return choice == nullptr ? nullptr : choice->getCond();
-}
-
-} // namespace
 
 FunctionTree::FunctionTree(const FunctionDecl& declaration) : function(declaration) {
     forEachEvaluated(function.getBody(), [&](const Stmt& node) {
@@ -75,11 +55,11 @@ bool FunctionTree::isStatement(const Stmt& node) const {
         return isStatement(*parent);
     }
     return isa_and_nonnull<IfStmt, WhileStmt, DoStmt>(parent) &&
-           conditionOfStatement(parent) != &node;
+           controllingExpression(parent) != &node;
 }
 
 bool FunctionTree::isCondition(const Expr& node) const {
-    const Expr* condition = conditionOfStatement(userOf(node));
+    const Expr* condition = controllingExpression(userOf(node));
     return condition != nullptr && condition->IgnoreParenImpCasts() == node.IgnoreParenImpCasts();
 }
 

@@ -8,6 +8,9 @@
 
 namespace jackdaw::frontend {
 
+/// A mutant of a function that a macro defines is shown as that macro written out, up to this size.
+inline constexpr std::size_t mostDefiningTokens = 4000;
+
 /// Adds all mutants of `functions` to `file.edits`, inside any earlier wraps. Call it once a file.
 ///
 /// The edited C needs three macros. Their arguments are `unsigned`, and need not be constants:

@@ -4,8 +4,10 @@
 #include <clang/AST/DeclCXX.h>
 #include <fmt/format.h>
 
+#include "frontend/analyse/own_code.hpp"
 #include "frontend/mutants/edge_keys.hpp"
 #include "frontend/mutants/mutants.hpp"
+#include "frontend/parse/limits.hpp"
 #include "frontend/probes.hpp"
 #include "system/files.hpp"
 
@@ -85,6 +87,9 @@ MutatedFile mutatedFile(const fs::path& file, const std::vector<std::string>& fl
             const Place place = parsed.placeOf(function->getBody()->getBeginLoc());
             return !llvm::is_contained(targets, canonical(place.file));
         });
+        for (const clang::FunctionDecl* function : functions) {
+            requireModestMacros(parsed, *function);
+        }
         std::string helpers;
         if (probes == Probes::MutantsAndEdges) {
             result.edgeKeys = addEdgeProbes(parsed, functions, helpers);
@@ -110,9 +115,8 @@ std::vector<FunctionText> functionTextsIn(const fs::path& file,
     std::vector<FunctionText> texts;
     parse({.file = file, .flags = flags}, [&](ParsedFile& parsed) {
         for (const clang::FunctionDecl* function : parsed.definitions()) {
-            if (auto text = parsed.context.getSourceManager().isInMainFile(function->getLocation())
-                                ? textOfFunction(parsed, *function)
-                                : std::nullopt) {
+            if (auto text = isOwnFunction(parsed, *function) ? textOfFunction(parsed, *function)
+                                                             : std::nullopt) {
                 texts.push_back(std::move(*text));
             }
         }

@@ -4,6 +4,7 @@
 #include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "frontend/mutants/mutants.hpp"
 #include "support/hash.hpp"
 
 namespace jackdaw::frontend::mutants {
@@ -124,22 +125,43 @@ private:
         while (outer != nullptr && inFile(outer->getSourceRange()).isInvalid()) {
             outer = tree_.parentOf(*outer);
         }
-        if (outer == nullptr || textOf(inFile(outer->getSourceRange())).size() > longestExpansion) {
+        const CharSourceRange use = sources_.getExpansionRange(changed.getBegin());
+        if (outer == nullptr || !sources_.isWrittenInSameFile(
+                                    use.getBegin(), inFile(outer->getSourceRange()).getBegin())) {
+            return wholeMacroWrittenOut(use);
+        }
+        const CharSourceRange original = inFile(outer->getSourceRange());
+        if (textOf(original).size() > longestExpansion) {
             return std::nullopt;
         }
+        std::string text = changedTokens(outer->getSourceRange());
+        return text.size() > longestExpansion ? std::nullopt : mutantAt(original, std::move(text));
+    }
+
+    /// For a macro that defines functions, or cases of a switch in another file.
+    std::optional<Mutant> wholeMacroWrittenOut(CharSourceRange use) const {
+        const SourceRange changed = change_.range;
+        if (changed.getBegin().isFileID() ||
+            sources_.getExpansionLoc(changed.getEnd()) != use.getBegin()) {
+            return std::nullopt;
+        }
+        const SourceRange all = file_.edits.expansionAround(changed.getBegin(), mostDefiningTokens);
+        return all.isValid() ? mutantAt(inFile(use.getAsRange()), changedTokens(all))
+                             : std::nullopt;
+    }
+
+    std::string changedTokens(SourceRange outer) const {
+        const SourceRange changed = change_.range;
         const TokenEdits& tokens = file_.edits;
-        std::string text = tokens.spelling({outer->getBeginLoc(), changed.getBegin()});
+        std::string text = tokens.spelling({outer.getBegin(), changed.getBegin()});
         text.resize(text.size() - tokens.spelling(changed.getBegin()).size());
         for (const Piece& piece : change_.pieces) {
             const auto* kept = std::get_if<SourceRange>(&piece);
             text += kept ? tokens.spelling(*kept) : std::get<std::string>(piece);
         }
-        text += tokens.spelling({changed.getEnd(), outer->getEndLoc()})
+        text += tokens.spelling({changed.getEnd(), outer.getEnd()})
                     .substr(tokens.spelling(changed.getEnd()).size());
-        text = withUsualSpacing(text);
-        return text.size() > longestExpansion
-                   ? std::nullopt
-                   : mutantAt(inFile(outer->getSourceRange()), std::move(text));
+        return withUsualSpacing(text);
     }
 
     std::optional<Mutant> mutantAt(CharSourceRange range, std::string text) const {
