@@ -55,6 +55,9 @@ std::optional<Term> Encoding::call(const llvm::CallInst& instruction) {
         noteMutant(instruction);
         return std::nullopt;
     }
+    if (std::optional<Term> result = carryOutMark(instruction, arguments)) {
+        return result;
+    }
     if (isMutantSite(instruction)) {
         if (&frames_.back().function == code_.bodyOf(subject_)) {
             // It changes nothing, so the run goes on as simply as it came.

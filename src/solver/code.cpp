@@ -10,6 +10,8 @@
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/SourceMgr.h>
 
+#include "solver/preparation.hpp"
+
 namespace jackdaw::solver {
 namespace {
 
@@ -39,20 +41,6 @@ bool alwaysMeet(const Block* fork, const Block* join, const llvm::LoopInfo& loop
     return true;
 }
 
-/// Otherwise LLVM takes a variable that is not set for whatever value suits it.
-void setLocalsToAnything(llvm::Function& function) {
-    for (llvm::Instruction& instruction : function.getEntryBlock()) {
-        if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-            local != nullptr && local->isStaticAlloca() &&
-            local->getAllocatedType()->isSingleValueType()) {
-            const auto place = std::next(local->getIterator());
-            new llvm::StoreInst(
-                new llvm::FreezeInst(llvm::PoisonValue::get(local->getAllocatedType()), "", place),
-                local, place);
-        }
-    }
-}
-
 /// The conditions that are marked last on the ways to `mark`.
 std::vector<std::uint32_t> conditionsBefore(const llvm::Instruction& mark) {
     std::vector<std::uint32_t> conditions;
@@ -79,9 +67,8 @@ std::vector<std::uint32_t> conditionsBefore(const llvm::Instruction& mark) {
 Shape::Shape(llvm::Function& function) : dominators(function), loops(dominators) {
     llvm::ReversePostOrderTraversal<const llvm::Function*> order(&function);
     blocks.assign(order.begin(), order.end());
-    if (function.callsFunctionThatReturnsTwice()) {
-        obstacle = "its function uses setjmp";
-    } else if (llvm::containsIrreducibleCFG<const Block*>(order, loops)) {
+    unordered = unorderedAccessesIn(function);
+    if (llvm::containsIrreducibleCFG<const Block*>(order, loops)) {
         obstacle = "its function jumps into a loop";
     }
     for (const Block* block : blocks) {
@@ -103,6 +90,11 @@ std::uint32_t conditionMarkedBy(const llvm::Instruction& instruction) {
                : none;
 }
 
+bool isCallOf(const llvm::Value& value, llvm::StringRef name) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
+    return call != nullptr && call->getCalledOperand()->getName() == name;
+}
+
 bool isMutantSite(const llvm::Instruction& instruction) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
     return call != nullptr && call->getCalledOperand()->getName().starts_with("__jd_mutate");
@@ -117,7 +109,7 @@ Code::Code(const Program& unit, const std::filesystem::path& bitcode) : program(
     for (llvm::Function& function : *module_) {
         if (!function.empty()) {
             function.removeFnAttr(llvm::Attribute::OptimizeNone);
-            setLocalsToAnything(function);
+            prepareForProofs(function);
         }
     }
     // Any other pass might draw conclusions from undefined behaviour.
@@ -147,6 +139,28 @@ llvm::Function* Code::thunkOf(std::uint32_t function) const {
 std::uint32_t Code::indexOf(const llvm::GlobalValue& symbol) const {
     const auto found = indexes_.find(&symbol);
     return found != indexes_.end() ? found->second : none;
+}
+
+bool Code::isUndefined(const llvm::GlobalValue& symbol) const {
+    const std::uint32_t index = indexOf(symbol);
+    if (index == none) {
+        return symbol.isDeclaration();
+    }
+    return llvm::isa<llvm::Function>(symbol) ? program.functions[index].origin == Origin::Stub
+                                             : !program.variables[index].definition.empty();
+}
+
+bool Code::isFixed(const llvm::GlobalVariable& variable) const {
+    // A function's static variable is named `function.variable`, with a number if there are two.
+    const llvm::StringRef local = variable.getName().split('.').second.split('.').first;
+    return variable.isConstant() && llvm::none_of(program.variables, [&](const Variable& any) {
+               return any.hasVolatilePart && (any.name == variable.getName() || any.name == local);
+           });
+}
+
+Floats Code::floats() const {
+    const llvm::Constant* value = module_->getNamedGlobal("jackdaw_floats")->getInitializer();
+    return static_cast<Floats>(llvm::cast<llvm::ConstantInt>(value)->getZExtValue());
 }
 
 const Shape& Code::shapeOf(llvm::Function& function) {

@@ -11,6 +11,7 @@
 #include <llvm/IR/Module.h>
 
 #include "model/program.hpp"
+#include "solver/solver.hpp"
 
 namespace jackdaw::solver {
 
@@ -23,11 +24,16 @@ struct Shape {
     std::vector<const llvm::BasicBlock*> blocks; ///< Each after all that lead to it, loops aside.
     /// For a block where all ways from an earlier one meet again, that one.
     llvm::DenseMap<const llvm::BasicBlock*, const llvm::BasicBlock*> forks;
+    /// For each load and call in an operand of open order, whether that or another one assigns.
+    llvm::DenseMap<const llvm::Instruction*, bool> unordered;
     const char* obstacle = nullptr; ///< Why it cannot be encoded, if so.
 };
 
 /// The condition whose edge an instruction marks, or `none`.
 [[nodiscard]] std::uint32_t conditionMarkedBy(const llvm::Instruction& instruction);
+
+/// Whether a value is a call of the function `name`.
+[[nodiscard]] bool isCallOf(const llvm::Value& value, llvm::StringRef name);
 
 /// Whether an instruction asks if one of a site's mutants is on. Here none ever is.
 [[nodiscard]] bool isMutantSite(const llvm::Instruction& instruction);
@@ -46,6 +52,14 @@ public:
 
     /// The index in the program, or `none`.
     [[nodiscard]] std::uint32_t indexOf(const llvm::GlobalValue& symbol) const;
+
+    /// Whether only a test defines a variable, so that the project's linker may.
+    [[nodiscard]] bool isUndefined(const llvm::GlobalValue& symbol) const;
+
+    /// Whether a variable is a constant, and no part of it volatile.
+    [[nodiscard]] bool isFixed(const llvm::GlobalVariable& variable) const;
+
+    [[nodiscard]] Floats floats() const;
 
     [[nodiscard]] const Shape& shapeOf(llvm::Function& function);
     [[nodiscard]] const llvm::DataLayout& layout() const { return module_->getDataLayout(); }

@@ -12,6 +12,8 @@ bool writesMemory(const llvm::Loop& loop) {
     return llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
         return llvm::any_of(*block, [](const llvm::Instruction& instruction) {
             return conditionMarkedBy(instruction) == none && !isMutantSite(instruction) &&
+                   !isCallOf(instruction, "jackdaw_open_value") &&
+                   !isCallOf(instruction, "jackdaw_symbol") &&
                    (instruction.mayWriteToMemory() || llvm::isa<llvm::CallInst>(instruction));
         });
     });
@@ -19,9 +21,9 @@ bool writesMemory(const llvm::Loop& loop) {
 
 } // namespace
 
-Encoding::Encoding(Terms& terms, Code& code, Aim aim, std::uint32_t subject)
-    : memory(terms, code, aim), terms_(terms), code_(code), aim_(aim), subject_(subject),
-      happens_(terms.truth(true)), isClean_(happens_) {
+Encoding::Encoding(Terms& terms, Code& code, Choices open, std::uint32_t subject)
+    : choices(std::move(open)), memory(terms, code, choices), terms_(terms), code_(code),
+      aim_(choices.aim), subject_(subject), happens_(terms.truth(true)), isClean_(happens_) {
     terms.startEncoding();
 }
 
@@ -141,7 +143,12 @@ std::optional<Term> Encoding::follow(llvm::Function& function, std::span<const T
             value = memory.allocate(Area::Kind::Shared, size);
             state_ = memory.copy(state_, memory.placeOf(value), size, original);
         }
-        frame.values.emplace(&parameter, value);
+        frame.values.try_emplace(&parameter, value);
+    }
+    // All entries now, since a later one would move the others.
+    frame.arrivals.try_emplace(nullptr);
+    for (const llvm::BasicBlock& block : function) {
+        frame.arrivals.try_emplace(&block);
     }
     frame.arrivals[&function.getEntryBlock()].push_back({happens_, state_});
     runBlocks(nullptr);
@@ -222,7 +229,7 @@ void Encoding::runBlock(const llvm::BasicBlock& block) {
     const Arrival entry = joined(arrivals);
     // What follows an `if` does not depend on its condition.
     const llvm::BasicBlock* fork = frame.shape.forks.lookup(&block);
-    happens_ = fork != nullptr ? frame.finished.at(fork) : entry.happens;
+    happens_ = fork != nullptr ? frame.finished.find(fork)->second : entry.happens;
     state_ = entry.state;
     std::size_t phis = 0;
     for (const llvm::Instruction& instruction : block) {
@@ -230,6 +237,7 @@ void Encoding::runBlock(const llvm::BasicBlock& block) {
         if (llvm::isa<llvm::PHINode>(instruction)) {
             frame.values.insert_or_assign(&instruction, entry.values[phis++]);
         } else if (!instruction.isTerminator()) {
+            allowForOtherOperands(instruction);
             execute(instruction);
         }
     }

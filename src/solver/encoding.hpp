@@ -3,7 +3,6 @@
 #include <map>
 #include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include <llvm/IR/Operator.h>
@@ -44,7 +43,7 @@ struct Reach {
 class Encoding {
 public:
     /// Calls of `subject` are always followed, and only its conditions are noted.
-    Encoding(Terms& terms, Code& code, Aim aim, std::uint32_t subject);
+    Encoding(Terms& terms, Code& code, Choices open, std::uint32_t subject);
 
     /// Adds the runs of a function from any state, with any arguments.
     void addAnyCall(std::uint32_t function);
@@ -63,6 +62,7 @@ public:
     /// That the whole run has no undefined operation and, for solving, stays in what is encoded.
     [[nodiscard]] const Term& isClean() const { return isClean_; }
 
+    Choices choices;
     Memory memory;
     std::uint32_t argumentsArea = none;
     std::vector<Reply> replies;
@@ -77,10 +77,12 @@ private:
     struct Frame {
         const llvm::Function& function;
         const Shape& shape;
-        std::unordered_map<const llvm::Value*, Term> values;
+        // Z3 hands out the ids of freed terms again, and its answers depend on ids. So terms must
+        // be freed in an order that does not depend on addresses.
+        llvm::MapVector<const llvm::Value*, Term> values;
         /// Those for the null block are returns.
-        std::unordered_map<const llvm::BasicBlock*, std::vector<Arrival>> arrivals;
-        std::unordered_map<const llvm::BasicBlock*, Term> finished;
+        llvm::MapVector<const llvm::BasicBlock*, std::vector<Arrival>> arrivals;
+        llvm::MapVector<const llvm::BasicBlock*, Term> finished;
         std::set<const llvm::Loop*> counted; ///< Those whose exit was constant in this round.
     };
 
@@ -111,6 +113,13 @@ private:
     void noteMutant(const llvm::CallInst& report);
     bool movesMemory(const llvm::CallInst& instruction, llvm::StringRef name);
 
+    // What C leaves open, in choices.cpp.
+    std::optional<Term> carryOutMark(const llvm::CallInst& mark, std::span<const Term> arguments);
+    void openBits(std::span<const Term> arguments);
+    void allowForOtherOperands(const llvm::Instruction& instruction);
+    [[nodiscard]] bool isRoundingOpen(const llvm::Operator& operation,
+                                      std::span<const Term> operands);
+
     Terms& terms_;
     Code& code_;
     Aim aim_;
@@ -121,6 +130,7 @@ private:
     Memory::State state_ = Memory::start;
     std::map<std::uint32_t, std::vector<Passage>> passages_;
     std::map<Feature, std::vector<Passage>> mutantPassages_;
+    std::map<unsigned, Term> linkerSymbols_; ///< By the id of the address that the IR gives them.
 };
 
 } // namespace jackdaw::solver

@@ -15,6 +15,7 @@ bool staysPrivate(const llvm::Value& pointer) {
             return store->getValueOperand() != &pointer;
         }
         return llvm::isa<llvm::LoadInst, llvm::MemIntrinsic>(user) ||
+               isCallOf(*user, "jackdaw_open_bits") ||
                (llvm::isa<llvm::GetElementPtrInst>(user) && staysPrivate(*user));
     });
 }
@@ -94,6 +95,9 @@ Term Encoding::evaluate(const llvm::Operator& operation) {
             const llvm::StructLayout* layout = code_.layout().getStructLayout(record);
             return slice(operands[0], layout->getElementOffsetInBits(part->getIndices()[0]), width);
         }
+    }
+    if (isRoundingOpen(operation, operands)) {
+        return terms_.unknown(width);
     }
     const std::optional<Computed> computed = compute(terms_, operation, operands, width);
     if (!computed) {

@@ -14,15 +14,15 @@ Term sum(const Term& left, const Term& right) {
 
 } // namespace
 
-Memory::Memory(Terms& terms, const Code& code, Aim aim)
-    : terms_(terms), code_(code), aim_(aim),
+Memory::Memory(Terms& terms, const Code& code, Choices& choices)
+    : terms_(terms), code_(code), choices_(choices), aim_(choices.aim),
       nowhere_{none, terms.number(0, code.layout().getPointerSizeInBits())} {
     add(Change::Kind::Start, start, nowhere_, 0, nowhere_);
 }
 
-Term Memory::allocate(Area::Kind kind, std::uint64_t size) {
+Term Memory::allocate(Area::Kind kind, std::uint64_t size, bool mayBeNull) {
     const Term any = terms_.unknown(nowhere_.offset.width());
-    const Term address = choose(isSet(any), any, terms_.number(1, any.width()));
+    const Term address = mayBeNull ? any : choose(isSet(any), any, terms_.number(1, any.width()));
     Area& area = areas[placeOf(address).area];
     area.kind = kind;
     area.size = size;
@@ -41,10 +41,14 @@ Term Memory::addressOf(const llvm::GlobalValue& symbol) {
             ? allocate(Area::Kind::Shared,
                        type->isSized()
                            ? code_.layout().getTypeAllocSize(symbol.getValueType()).getFixedValue()
-                           : 0)
+                           : 0,
+                       code_.isUndefined(symbol) && choices_.leavesOpen(Choice::LinkerSymbol))
             : terms_.unknown(nowhere_.offset.width());
-    areas[placeOf(address).area].global = llvm::dyn_cast<llvm::GlobalVariable>(&symbol);
-    return symbols_.emplace(&symbol, address).first->second;
+    Area& area = areas[placeOf(address).area];
+    area.global = llvm::dyn_cast<llvm::GlobalVariable>(&symbol);
+    area.isFixed = area.global != nullptr &&
+                   (aim_ == Aim::Prove ? code_.isFixed(*area.global) : area.global->isConstant());
+    return symbols_.try_emplace(&symbol, address).first->second;
 }
 
 Term Memory::advance(const Term& pointer, const Term& bytes) {
@@ -115,9 +119,7 @@ bool Memory::affects(const Change& change, const Place& place, unsigned size) co
 }
 
 Term Memory::read(State state, const Place& place, unsigned size) {
-    const llvm::GlobalVariable* global = areas[place.area].global;
-    const bool isFixed = global != nullptr && global->isConstant();
-    state = isFixed ? start : state;
+    state = areas[place.area].isFixed ? start : state;
     for (unsigned passed = 1; !affects(changes_[state], place, size); ++passed) {
         state = changes_[state].before;
         if (passed % 8 == 0) {
@@ -156,7 +158,7 @@ Term Memory::readChanged(State state, const Place& place, unsigned size) {
         const std::uint32_t index = code_.indexOf(*global);
         // A variable that only a test defines has no true value here.
         const bool isReal = index == none || code_.program.variables[index].definition.empty();
-        if (global->isConstant() ? isReal : aim_ == Aim::Solve && index == none) {
+        if (areas[place.area].isFixed ? isReal : aim_ == Aim::Solve && index == none) {
             return readInitialiser(place, size);
         }
     }

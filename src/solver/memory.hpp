@@ -2,9 +2,14 @@
 
 #include <deque>
 #include <map>
+#include <optional>
+#include <set>
 #include <tuple>
 #include <vector>
 
+#include <llvm/ADT/MapVector.h>
+
+#include "model/open_choice.hpp"
 #include "solver/code.hpp"
 #include "solver/terms.hpp"
 
@@ -14,6 +19,18 @@ namespace jackdaw::solver {
 enum class Aim : std::uint8_t {
     Prove, ///< It allows all that any run can do, and more.
     Solve, ///< It describes some runs well enough to be worth trying.
+};
+
+/// Which choices an encoding leaves open. For solving, all are made as Clang makes them.
+struct Choices {
+    Aim aim;
+    std::optional<Choice> made; ///< So is this one, to learn whether it alone prevents a proof.
+    std::set<Choice> met;
+
+    [[nodiscard]] bool leavesOpen(Choice choice) {
+        met.insert(choice);
+        return aim == Aim::Prove && made != choice;
+    }
 };
 
 /// An object, or all that one pointer of unknown origin reaches.
@@ -27,6 +44,7 @@ struct Area {
     Kind kind = Kind::Unknown;
     std::uint64_t size = 0; ///< Zero when unknown.
     const llvm::GlobalVariable* global = nullptr;
+    bool isFixed = false; ///< It is a constant.
 };
 
 struct Place {
@@ -47,10 +65,10 @@ public:
     using State = std::uint32_t;
     static constexpr State start = 0;
 
-    Memory(Terms& terms, const Code& code, Aim aim);
+    Memory(Terms& terms, const Code& code, Choices& choices);
 
     /// These return addresses.
-    [[nodiscard]] Term allocate(Area::Kind kind, std::uint64_t size);
+    [[nodiscard]] Term allocate(Area::Kind kind, std::uint64_t size, bool mayBeNull = false);
     [[nodiscard]] Term addressOf(const llvm::GlobalValue& symbol);
     [[nodiscard]] Term advance(const Term& pointer, const Term& bytes);
 
@@ -89,10 +107,11 @@ private:
 
     Terms& terms_;
     const Code& code_;
+    Choices& choices_;
     Aim aim_;
     Place nowhere_;
     std::deque<Change> changes_;
-    std::map<const llvm::GlobalValue*, Term> symbols_;
+    llvm::MapVector<const llvm::GlobalValue*, Term> symbols_; ///< Freed in a fixed order.
     /// The keys hold ids of terms, which the values keep alive.
     std::map<unsigned, std::pair<Term, Place>> places_;
     std::map<std::tuple<State, std::uint32_t, unsigned, unsigned>, Source> reads_;

@@ -1,11 +1,14 @@
+#include <fmt/format.h>
+
+#include "model/open_choice.hpp"
 #include "solver/solver.hpp"
 
 namespace jackdaw::solver {
+namespace {
 
 // A probe that is missing here stays a call, which may do anything. Those that wrap the user's
 // code are no function-like macros, whose arguments could not hold a pragma.
-std::string_view prelude() {
-    return R"(
+constexpr std::string_view plainProbes = R"(
 void jackdaw_mark(unsigned condition, unsigned edge);
 void jackdaw_require(int is_defined);
 JACKDAW_INLINE long jackdaw_plain_index(long long index, jackdaw_bits count, unsigned site) {
@@ -46,6 +49,43 @@ JACKDAW_INLINE void jackdaw_keep_frame(unsigned* frame) {}
 #define jackdaw_access4(base, offset, mode, site) (void)0
 #define jackdaw_access8(base, offset, mode, site) (void)0
 )";
+
+// What frontend/probes/choice_marks.cpp puts around code, as calls that choices.cpp carries out.
+constexpr std::string_view choiceMarks = R"(
+int jackdaw_unordered(int stores_itself, ...);
+void jackdaw_ordered(int* guard);
+int jackdaw_departs(int choice);
+unsigned long long jackdaw_open_value(int choice, unsigned long long value);
+void jackdaw_open_bits(const volatile void* object, int choice, ...);
+void* jackdaw_symbol(void* address);
+int jackdaw_resumed(int result);
+void jackdaw_unmodelled(int choice);
+#define JACKDAW_OPEN(form, ...) JACKDAW_OPEN_##form(__VA_ARGS__)
+#define JACKDAW_CLOSE(form, ...) JACKDAW_CLOSE_##form(__VA_ARGS__)
+#define JACKDAW_OPEN_UNORDERED(cast, ...) (cast({ \
+    int jackdaw_guard __attribute__((__cleanup__(jackdaw_ordered))) = jackdaw_unordered(__VA_ARGS__); (
+#define JACKDAW_CLOSE_UNORDERED(...) ); }))
+#define JACKDAW_OPEN_OVERTAKEN(...) (jackdaw_departs(JACKDAW_ORDER) ? 0 : (
+#define JACKDAW_CLOSE_OVERTAKEN(...) ))
+#define JACKDAW_OPEN_VALUE(type, choice) ((type)jackdaw_open_value(choice, (
+#define JACKDAW_CLOSE_VALUE(...) )))
+#define JACKDAW_OPEN_COPY(...) ({ __auto_type jackdaw_copy = (
+#define JACKDAW_CLOSE_COPY(...) ); jackdaw_open_bits(&jackdaw_copy, __VA_ARGS__); jackdaw_copy; })
+#define JACKDAW_CLOSE_INITIALISED(name, ...) jackdaw_open_bits(&name, __VA_ARGS__);
+#define JACKDAW_OPEN_SYMBOL(name) (*(__typeof__(&name))jackdaw_symbol((void*)&(
+#define JACKDAW_CLOSE_SYMBOL(...) )))
+#define JACKDAW_OPEN_RESUMED(...) jackdaw_resumed((
+#define JACKDAW_CLOSE_RESUMED(...) ))
+#define JACKDAW_OPEN_UNMODELLED(choice) (jackdaw_unmodelled(choice),
+#define JACKDAW_CLOSE_UNMODELLED(...) )
+)";
+
+} // namespace
+
+std::string prelude(Floats floats) {
+    return fmt::format("{}{}#define JACKDAW_ORDER {}\nconst int jackdaw_floats = {};\n",
+                       plainProbes, choiceMarks, static_cast<int>(Choice::Order),
+                       static_cast<int>(floats));
 }
 
 } // namespace jackdaw::solver

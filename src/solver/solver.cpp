@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
+#include <fmt/format.h>
+
 #include "solver/witness.hpp"
 
 namespace jackdaw::solver {
@@ -33,6 +35,7 @@ public:
             });
         }
         solution_.shortfall = isSpent() ? outOfBudget : "";
+        forEachWanted(goals, [&](Feature edge) { remarkOnOpenChoice(edge); });
         return std::move(solution_);
     }
 
@@ -162,7 +165,7 @@ private:
         }
         announce(look.work);
         auto encoding = std::make_unique<Encoding>(
-            terms_, code_, view == View::TestCall ? Aim::Solve : Aim::Prove, function);
+            terms_, code_, Choices{view == View::TestCall ? Aim::Solve : Aim::Prove}, function);
         try {
             if (view == View::AnyCall) {
                 encoding->addAnyCall(function);
@@ -228,7 +231,7 @@ private:
             unprovable_.insert(edge);
         }
         if (const auto found = obstacles_.find(functionOf(edge)); found != obstacles_.end()) {
-            solution_.remarks[edge] = std::string("no proof was tried, as ") + found->second;
+            solution_.remarks[edge] = "no proof was tried, as " + found->second;
         }
     }
 
@@ -276,6 +279,32 @@ private:
         }
     }
 
+    /// Names a choice that stands between an edge and its proof.
+    void remarkOnOpenChoice(Feature edge) {
+        const std::uint32_t function = functionOf(edge);
+        const Encoding* open = encodedFor(edge, View::AnyCall).encoding.get();
+        for (const Choice choice : open != nullptr ? open->choices.met : std::set<Choice>{}) {
+            const auto [entry, isNew] = withChoiceMade_.try_emplace({function, choice});
+            try {
+                if (isNew) {
+                    announce(look.work);
+                    auto encoding = std::make_unique<Encoding>(
+                        terms_, code_, Choices{Aim::Prove, choice}, function);
+                    encoding->addAnyCall(function);
+                    entry->second = std::move(encoding);
+                }
+            } catch (const Declined&) {
+                continue;
+            }
+            if (entry->second &&
+                check(entry->second->takes(edge, false), glance).result == z3::unsat) {
+                solution_.remarks[edge] =
+                    fmt::format("no proof is made, as it depends on {}", describe(choice));
+                return;
+            }
+        }
+    }
+
     const Program& program_;
     Limits limits_;
     Clock::time_point started_ = Clock::now();
@@ -283,7 +312,8 @@ private:
     Code code_;
     std::vector<bool> expected_; ///< What is shown, and what the inputs are meant to show.
     std::map<std::pair<std::uint32_t, View>, Encoded> encodings_;
-    std::map<std::uint32_t, const char*> obstacles_;
+    std::map<std::pair<std::uint32_t, Choice>, std::unique_ptr<Encoding>> withChoiceMade_;
+    std::map<std::uint32_t, std::string> obstacles_;
     std::map<Feature, std::uint32_t> functionOfMutant_;
     std::set<Feature> unprovable_;
     std::set<Feature> unsolvable_;

@@ -83,7 +83,8 @@ Term Terms::deferred(const Term& exact, unsigned weight) {
     // This equality holds between any two NaNs, so the bits of one stay open.
     const Term value = sort.is_bv() ? bits : Term(bits.mk_from_ieee_bv(sort));
     definitions_.emplace(bits.id(),
-                         Definition{z3::to_expr(context, Z3_mk_eq(context, value, exact)), weight});
+                         Definition{z3::to_expr(context, Z3_mk_eq(context, value, exact)), weight,
+                                    exact.is_app() && exact.decl().decl_kind() == Z3_OP_FPA_MUL});
     standIns_.emplace(exact.id(), bits);
     return bits;
 }
@@ -118,6 +119,24 @@ template <class Follow> std::set<unsigned> Terms::walk(const Term& root, Follow 
 
 std::set<unsigned> Terms::unknownsIn(const Term& term) {
     return walk(term, [](const Definition& /*any*/) { return true; });
+}
+
+bool Terms::mayBeProduct(const Term& bits) {
+    std::unordered_set<unsigned> seen;
+    for (std::vector<Term> pending = {bits}; !pending.empty(); ++ownWork_) {
+        const Term part = pending.back();
+        pending.pop_back();
+        if (const auto found = definitions_.find(part.id());
+            found != definitions_.end() && found->second.isProduct) {
+            return true;
+        }
+        for (unsigned i = 0; i < part.num_args(); ++i) {
+            if (part.arg(i).is_bv() && seen.insert(part.arg(i).id()).second) {
+                pending.emplace_back(part.arg(i));
+            }
+        }
+    }
+    return false;
 }
 
 Answer Terms::check(const Term& formula, Effort effort) {

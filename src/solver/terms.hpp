@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <string>
 #include <vector>
 
 #include <z3++.h>
@@ -37,7 +38,7 @@ struct Term : z3::expr {
 
 /// A function is too large, or of a shape that has no encoding. Nothing is known of it then.
 struct Declined {
-    const char* why;
+    std::string why;
 };
 
 struct Effort {
@@ -70,6 +71,9 @@ public:
     /// The ids of the unknowns that a term rests on.
     [[nodiscard]] std::set<unsigned> unknownsIn(const Term& term);
 
+    /// Whether a float may be a product as it came from the multiplier, perhaps negated.
+    [[nodiscard]] bool mayBeProduct(const Term& bits);
+
     /// Counts a step of encoding. Throws Declined when one function takes too many.
     void step();
     void startEncoding() { steps_ = 0; }
@@ -86,6 +90,7 @@ private:
     struct Definition {
         Term formula;
         unsigned weight;
+        bool isProduct; ///< Of floats.
     };
 
     /// Visits a term's parts, the nearest first, and those of each definition that `follow` takes.

@@ -78,7 +78,8 @@ Solution solveApart(solver::Limits limits, const std::function<Solution(solver::
         }
         allowCpuFor(work);
     };
-    constexpr double longestSeconds = 900;
+    // Only for a process that sleeps for ever. No load makes one that works take so long.
+    constexpr double longestSeconds = 4 * 3600;
     const CommandResult result =
         Process([&] {
             saveSolution(file, solve(limits));
