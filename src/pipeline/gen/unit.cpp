@@ -4,6 +4,7 @@
 
 #include "model/handles.hpp"
 #include "pipeline/rules/rules.hpp"
+#include "support/hash.hpp"
 
 namespace jackdaw::gen {
 namespace {
@@ -27,6 +28,20 @@ std::vector<Goal> goalsOf(const Unit& unit, const Options& options) {
     return goals;
 }
 
+void completeHashes(Unit& unit, std::vector<frontend::SourceHash> hashes, const RuleBook& rules) {
+    using frontend::SourceHash;
+    unit.sourceHashes = std::move(hashes);
+    unit.ruleHashes = rules.hashesOf(unit.program, unit.sourceHashes, &SourceHash::meaning);
+    unit.tokenRuleHashes = rules.hashesOf(unit.program, unit.sourceHashes, &SourceHash::tokens);
+    // Its folder and its release differ between machines. What they change shows in the meaning.
+    const std::uint64_t compiler =
+        mixHash(hashText(std::filesystem::path(unit.source.compiler).filename().string()),
+                frontend::hashOfFlags(unit.source.targetFlags));
+    for (Function& function : unit.program.functions) {
+        function.hash = mixHash(function.hash, compiler);
+    }
+}
+
 } // namespace
 
 Unit loadUnit(const SourceFile& source, const std::string& stem, const Options& options,
@@ -46,6 +61,14 @@ Unit loadUnit(const SourceFile& source, const std::string& stem, const Options& 
             std::ranges::set_intersection(file.names, undefined, std::inserter(names, names.end()));
         }
         return names;
+    };
+    request.linkedHash = [&](const std::string& name) -> std::uint64_t {
+        for (const frontend::LinkedFile& file : unit.linked) {
+            if (const auto found = file.hashes.find(name); found != file.hashes.end()) {
+                return found->second;
+            }
+        }
+        return 0;
     };
     frontend::InstrumentedUnit instrumented = frontend::instrumentUnit(request);
     if (options.link == frontend::LinkMode::Auto) {
@@ -68,7 +91,8 @@ Unit loadUnit(const SourceFile& source, const std::string& stem, const Options& 
     for (const frontend::LinkedFile& file : unit.linked) {
         unit.suite.linked.push_back({file.source.path, hostBuildOf(file.source)});
     }
-    unit.ruleHashes = rules.applyTo(unit.program);
+    rules.applyTo(unit.program);
+    completeHashes(unit, std::move(instrumented.sourceHashes), rules);
     unit.goals = goalsOf(unit, options);
     for (const Goal& goal : unit.goals) {
         if (goal.kind == GoalKind::Function && unit.program.functions[goal.function].isTarget()) {

@@ -126,6 +126,7 @@ Unit loadJoinedUnit(PlanBasis basis, const std::string& stem, const Options& opt
     unit.program = std::move(instrumented.program);
     unit.probedText = std::move(instrumented.text);
     unit.files = std::move(instrumented.files);
+    unit.sourceHashes = std::move(instrumented.sourceHashes);
     unit.ruleHashes.resize(unit.program.functions.size());
     unit.goals = crossingGoals(unit.program);
     basis.order.clear();

@@ -71,6 +71,23 @@ private:
         return seals_[key] == stamp;
     }
 
+    /// A seal without the mark, and a stamp as old, name a function's tokens. Where those are the
+    /// same, the seal passes to its meaning, and from then on the old stamp confirms nothing.
+    bool isCodeIntact(const std::string& key, const frontend::SourceHash& hash,
+                      const std::string& confirmed) {
+        const std::string mark = "meaning ";
+        const std::string seal = mark + stampOf(hash.meaning);
+        const auto old = old_.find(key);
+        if (confirmed == stampOf(hash.meaning) || (old == old_.end() && confirmed.empty())) {
+            seals_[key] = seal;
+        } else if (old != old_.end() && old->second.starts_with(mark)) {
+            seals_[key] = old->second;
+        } else if (isIntact(key, stampOf(hash.tokens), confirmed)) {
+            seals_[key] = seal;
+        }
+        return seals_[key] == seal;
+    }
+
     /// Whether an excuse is about a function of this run, which is as it was.
     bool holds(const Excuse& excuse, std::string_view noun) {
         const std::string& name = excuse.function.text;
@@ -79,13 +96,13 @@ private:
             (!excuse.file.empty() && excuse.file != unit_.source.path)) {
             return false;
         }
-        const std::string stamp = stampOf(unit_.program.functions[index].hash);
-        if (!isIntact(fmt::format("{} {} {} {}", noun, name, excuse.subject.text, excuse.code),
-                      stamp, excuse.confirmed)) {
+        const frontend::SourceHash& hash = unit_.sourceHashes[index];
+        if (!isCodeIntact(fmt::format("{} {} {} {}", noun, name, excuse.subject.text, excuse.code),
+                          hash, excuse.confirmed)) {
             flag(excuse.subject,
                  fmt::format("{} has changed since this {}, which therefore does not count; if it "
                              "still holds, add confirmed = \"{}\"",
-                             name, noun, stamp));
+                             name, noun, stampOf(hash.meaning)));
             return false;
         }
         return true;

@@ -139,7 +139,9 @@ void applyExpressions(Program& program, Function& function, const FunctionSettin
     }
 }
 
-std::uint64_t hashOfRules(const Program& program, std::uint32_t index) {
+std::uint64_t hashOfRules(const Program& program, std::uint32_t index,
+                          std::span<const frontend::SourceHash> hashes,
+                          std::uint64_t frontend::SourceHash::* kind) {
     const Function& function = program.functions[index];
     const Rules& rules = function.rules;
     std::string text = rules.setUp != none ? program.functions[rules.setUp].name : "";
@@ -150,7 +152,7 @@ std::uint64_t hashOfRules(const Program& program, std::uint32_t index) {
         const Function& other = program.functions[reached];
         text += reached != index && other.isAlwaysDiverted ? other.name : "";
         text += reached == rules.assume || std::ranges::count(rules.ensures, reached) != 0
-                    ? std::to_string(other.hash)
+                    ? std::to_string(hashes[reached].*kind)
                     : "";
     }
     return text.empty() ? 0 : hashText(text);
@@ -208,7 +210,7 @@ std::string RuleBook::addExpressions(frontend::InstrumentRequest& request,
     return withoutLineMarks(request.appendix);
 }
 
-std::vector<std::uint64_t> RuleBook::applyTo(Program& program) const {
+void RuleBook::applyTo(Program& program) const {
     for (std::uint32_t index = 0; index < program.functions.size(); ++index) {
         Function& function = program.functions[index];
         const FunctionSettings* wanted = settingsOf(function);
@@ -234,11 +236,16 @@ std::vector<std::uint64_t> RuleBook::applyTo(Program& program) const {
         }
     }
     applyRegisterRules(program, settings_);
-    std::vector<std::uint64_t> hashes(program.functions.size(), hashOfRegisterRules(program));
-    for (std::uint32_t index = 0; index < hashes.size() && !settings_.functions.empty(); ++index) {
-        hashes[index] += hashOfRules(program, index);
+}
+
+std::vector<std::uint64_t> RuleBook::hashesOf(const Program& program,
+                                              std::span<const frontend::SourceHash> hashes,
+                                              std::uint64_t frontend::SourceHash::* kind) const {
+    std::vector<std::uint64_t> sums(program.functions.size(), hashOfRegisterRules(program));
+    for (std::uint32_t index = 0; index < sums.size() && !settings_.functions.empty(); ++index) {
+        sums[index] += hashOfRules(program, index, hashes, kind);
     }
-    return hashes;
+    return sums;
 }
 
 std::vector<Goal> breachGoals(const Program& program, std::span<const std::uint32_t> targets) {
