@@ -42,6 +42,10 @@ void addGroupingOptions(CLI::App& command, mining::LogRequest& log, const std::s
                           {"mdy", DateOrder::MonthDayYear},
                           {"ymd", DateOrder::YearMonthDay}},
                          "How to read 01/02/03");
+    addChoice<mining::Nanoseconds>(
+        command, "--time-unit", read.timeUnit,
+        {{"s", mining::oneSecond}, {"ms", 1'000'000}, {"us", 1000}, {"ns", 1}},
+        "The unit of times that are plain numbers");
 }
 
 void addLogOptions(CLI::App& gen, gen::LogOptions& log) {

@@ -33,7 +33,7 @@ void EventCollector::add(const Record& record) {
 void EventCollector::sortEvents(const Calendar& calendar) {
     std::vector<std::size_t> next(cases_.size() + 1);
     for (Event& event : events_) {
-        event.time = {calendar.instant(event.time)};
+        event.time.time = calendar.instant(event.time);
         ++next[event.caseId + 1];
     }
     std::partial_sum(next.begin(), next.end(), next.begin());
@@ -44,6 +44,13 @@ void EventCollector::sortEvents(const Calendar& calendar) {
     const auto timeOf = [](const Event& event) { return event.time.time; };
     for (std::size_t id = 0, begin = 0; id < cases_.size(); begin = next[id++]) {
         const auto events = std::span(sorted).subspan(begin, next[id] - begin);
+        // An event without a time stays after the one before it, or else before the next.
+        const auto hasTime = [](const Event& e) { return e.time.kind != Stamp::Kind::Missing; };
+        const auto first = std::ranges::find_if(events, hasTime);
+        for (Nanoseconds last = first == events.end() ? 0 : timeOf(*first);
+             Event & event : events) {
+            last = event.time.time = hasTime(event) ? timeOf(event) : last;
+        }
         if (!std::ranges::is_sorted(events, {}, timeOf)) {
             std::ranges::stable_sort(events, {}, timeOf);
         }
@@ -94,6 +101,9 @@ void EventCollector::addValues(EventLog& log) const {
 }
 
 EventLog EventCollector::finish(const Calendar& calendar, Nanoseconds gap) && {
+    if (gap > 0) {
+        calendar.requireKnownUnit();
+    }
     sortEvents(calendar);
     std::vector<std::size_t> starts;
     for (std::size_t i = 0; i < events_.size(); ++i) {

@@ -1,11 +1,20 @@
 #include "mining/event_window.hpp"
 
+#include <algorithm>
+
 #include "mining/event_collector.hpp"
 
 namespace jackdaw::mining {
 
 Nanoseconds EventWindow::pauseBefore(const Record& record, const Use& use) const {
-    return log_.calendar.instant(record.time) - log_.calendar.instant(use.events.back().time);
+    const auto hasTime = [](const Stamp& time) { return time.kind != Stamp::Kind::Missing; };
+    const auto last =
+        std::ranges::find_if(use.events.rbegin(), use.events.rend(), hasTime, &Event::time);
+    if (!hasTime(record.time) || last == use.events.rend()) {
+        return 0;
+    }
+    log_.calendar.requireKnownUnit();
+    return log_.calendar.instant(record.time) - log_.calendar.instant(last->time);
 }
 
 bool EventWindow::startsUse(const Record& record) const {

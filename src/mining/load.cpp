@@ -69,6 +69,9 @@ LoadReport readTransactions(LogSource& source, const LogRequest& request, Transa
         if (parser.parse(line, source.stream.line(), source.notes)) {
             any = true;
             sink(line);
+        } else if (!parser.objection().empty()) {
+            throw InputError({source.stream.name(), source.stream.line()}, parser.objection(),
+                             "write each use on a line, in order: 1 3 4, or 1 -1 3 4 -1 -2");
         }
     });
     if (!any) {

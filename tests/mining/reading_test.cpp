@@ -29,7 +29,7 @@ TEST(Calendar, ReadsOneInstantInManySpellings) {
 TEST_F(Mine, ReadsTheSameUsesFromEveryFormat) {
     const auto expected = ElementsAre("open,shut", "shut");
     EXPECT_THAT(variants("Door log;;\n\nCase ID;Activity;Timestamp\n"
-                         "1;shut;2024-01-01 10:00:00,5\n2;shut;2024-01-01 10:00:00\n"
+                         "1;shut;2024-01-01 10:00:00,5Z\n2;shut;2024-01-01 10:00:00Z\n"
                          "1;open;2024-01-01 11:00:00,25+01:00\n"),
                 expected);
     EXPECT_THAT(variants(R"({"ts": 2.5, "event": "shut", "ctx": {"id": 1}}

@@ -1,7 +1,7 @@
 #include "mining/read/calendar.hpp"
 
+#include <algorithm>
 #include <bit>
-#include <chrono>
 #include <vector>
 
 #include <fmt/format.h>
@@ -14,99 +14,188 @@ namespace {
 
 constexpr std::array<std::string_view, 3> dateOrderNames{"dmy", "mdy", "ymd"};
 constexpr std::int16_t yearNotWritten = -1;
+constexpr int assumedYear = 2000; // A leap year, so that 29 February exists.
 
-std::optional<Nanoseconds> midnightOf(int year, unsigned month, unsigned day) {
-    namespace chrono = std::chrono;
-    const chrono::year_month_day date{chrono::year(year), chrono::month(month), chrono::day(day)};
-    // Beyond these years, nanoseconds do not fit 64 bits.
-    if (year < 1700 || year > 2250 || day > 31 || !date.ok()) {
-        return std::nullopt;
-    }
-    return chrono::sys_days(date).time_since_epoch().count() * oneDay;
-}
+using Syntax = Calendar::Syntax;
 
-std::optional<Nanoseconds> midnightOf(std::array<std::int16_t, 3> date, unsigned order) {
-    auto [day, month, year] = date;
+std::optional<Nanoseconds> midnightIn(unsigned order, const Stamp& stamp) {
+    auto [day, month, year] = stamp.openDate;
     if (static_cast<DateOrder>(order) == DateOrder::MonthDayYear) {
         std::swap(day, month);
     } else if (static_cast<DateOrder>(order) == DateOrder::YearMonthDay) {
         std::swap(day, year);
     }
     const int century = year >= 100 ? 0 : year < 70 ? 2000 : 1900;
-    return midnightOf(year == yearNotWritten ? 2000 : century + year, month, day);
+    return midnightOf(year == yearNotWritten ? assumedYear + stamp.newYears[order] : century + year,
+                      month, day);
 }
 
-/// Seconds since 1970, or since start-up as in "[  12.345678]", at the start of a line.
-std::optional<WrittenTime> scanLeadingSeconds(std::string_view text) {
-    const auto time = scanSeconds(text);
-    if (!time) {
-        return std::nullopt;
+Syntax syntaxOf(const WrittenTime& time) {
+    using Date = WrittenTime::Date;
+    return time.kind == Date::Missing                                   ? Syntax::TimeOfDay
+           : time.kind == Date::NoYear || time.kind == Date::OpenNoYear ? Syntax::DateWithoutYear
+                                                                        : Syntax::Date;
+}
+
+struct TimeInLine {
+    std::size_t at = 0;
+    std::optional<WrittenTime> written;
+    std::optional<PlainNumber> number; ///< If it is not `written`.
+
+    [[nodiscard]] Syntax syntax() const { return written ? syntaxOf(*written) : Syntax::Number; }
+};
+
+/// A count since 1970, or since start-up as in "[  12.345678]", or a date or a time of day.
+TimeInLine leadingTime(std::string_view text, std::size_t at) {
+    constexpr std::size_t digitsOfACount = 10;
+    text.remove_prefix(at);
+    auto number = scanNumber(text);
+    if (number && text.substr(number->length, 1).find_first_of(" \t]):,;|") != 0) {
+        number.reset();
     }
-    const std::string_view number = text.substr(0, time->length);
-    const std::string_view after = text.substr(time->length, 1);
-    const bool endsThere = after.find_first_of(" \t]):,;|") == 0;
-    return endsThere && (number.size() >= 10 || number.find('.') != std::string_view::npos)
-               ? time
-               : std::nullopt;
-}
-
-} // namespace
-
-Calendar::Calendar(std::string file, std::optional<DateOrder> order)
-    : firstOpen_{std::move(file)}, orderIsGiven_(order.has_value()),
-      possibleOrders_(order ? 1U << static_cast<unsigned>(*order) : 0b111U) {}
-
-std::optional<Stamp> Calendar::readField(std::string_view field, unsigned line) {
-    field = trimmed(field);
-    if (const auto time = scanTime(field); time && time->length == field.size()) {
-        const bool mayBeNumber = field.size() == 8 && !time->hasClock && isDigit(field[2]) &&
-                                 isDigit(field[4]) && !field.starts_with("20");
-        if (const auto stamp = mayBeNumber ? std::nullopt : accept(*time, field, line)) {
-            return stamp;
-        }
+    if (number && text.find_first_not_of("0123456789") >= digitsOfACount) {
+        return {at, std::nullopt, number};
     }
-    const auto seconds = scanSeconds(field);
-    return seconds && seconds->length == field.size() ? accept(*seconds, field, line)
-                                                      : std::nullopt;
+    if (const auto time = scanTime(text); time && (time->hasClock || time->length >= 10)) {
+        return {at, time};
+    }
+    return {at, std::nullopt, number && text.find('.') < number->length ? number : std::nullopt};
 }
 
-std::optional<Stamp> Calendar::readLine(std::string_view text, unsigned line, std::string& rest) {
+/// Whether what follows `before` is the rest of a word or a number, as in "log.2024-05-16_13:00".
+bool continuesWord(std::string_view before) {
+    const char last = before.back();
+    return isLetterOrDigit(last) || last == '.' || last == ':' ||
+           ((last == '-' || last == '_' || last == '/') && before.size() > 1 &&
+            isDigit(before[before.size() - 2]));
+}
+
+/// The first time near the start of a line, or the first of one syntax.
+std::optional<TimeInLine> timeIn(std::string_view text, std::optional<Syntax> syntax) {
     constexpr std::size_t furthestStart = 80;
     const std::size_t first = std::min(text.find_first_not_of("[( \t"), text.size());
     for (std::size_t at = first; at < std::min(text.size(), furthestStart); ++at) {
-        const bool startsWord = at == first || (!isLetterOrDigit(text[at - 1]) &&
-                                                text[at - 1] != '.' && text[at - 1] != ':');
-        if (!startsWord || !isLetterOrDigit(text[at])) {
+        if (!isLetterOrDigit(text[at]) || (at != first && continuesWord(text.substr(0, at)))) {
             continue;
         }
-        auto time = scanTime(text.substr(at));
-        if (!time || !time->hasClock) {
-            const bool isDay = time && at == first && time->length >= 10;
-            time = isDay ? time : at == first ? scanLeadingSeconds(text.substr(at)) : std::nullopt;
+        const TimeInLine time =
+            at == first ? leadingTime(text, at) : TimeInLine{at, scanTime(text.substr(at))};
+        if (!time.number && !(time.written && (at == first || time.written->hasClock))) {
+            continue;
         }
-        if (time) {
-            std::string_view before = trimmed(text.substr(0, at));
-            std::string_view after = text.substr(at + time->length);
-            if ((before.ends_with('[') && after.starts_with(']')) ||
-                (before.ends_with('(') && after.starts_with(')'))) {
-                before.remove_suffix(1);
-                after.remove_prefix(1);
-            }
-            after.remove_prefix(std::min(after.find_first_not_of(" \t:|,;"), after.size()));
-            rest.assign(trimmed(before)).append(rest.empty() ? "" : " ").append(after);
-            return accept(*time, text.substr(at, time->length), line);
+        if (time.syntax() == syntax.value_or(time.syntax())) {
+            return time;
         }
+        at += time.written ? time.written->length : 0; // Its end is no time by itself.
     }
     return std::nullopt;
 }
 
+} // namespace
+
+int Calendar::YearCounter::next(int month) {
+    years += month < lastMonth - 6 ? 1 : lastMonth == 1 && month == 12 ? -1 : 0;
+    lastMonth = month;
+    return years;
+}
+
+Calendar::Calendar(std::string file, std::optional<DateOrder> order)
+    : file_(std::move(file)), numbers_(file_), orderIsGiven_(order.has_value()),
+      possibleOrders_(order ? 1U << static_cast<unsigned>(*order) : 0b111U) {}
+
+std::optional<Stamp> Calendar::readField(std::string_view field, unsigned line) {
+    field = trimmed(field);
+    if (const auto number = scanNumber(field); number && number->length == field.size()) {
+        return accept(*number, field, line);
+    }
+    const auto time = scanTime(field);
+    return time && time->length == field.size() ? accept(*time, field, line) : std::nullopt;
+}
+
+bool Calendar::learnFromLines(std::span<const std::string_view> lines) {
+    std::array<std::size_t, 4> counts{};
+    for (const std::string_view line : lines) {
+        if (const auto time = timeIn(line, std::nullopt)) {
+            ++counts[static_cast<std::size_t>(time->syntax())];
+        }
+    }
+    const auto most = std::ranges::max_element(counts);
+    syntaxOfLines_ = static_cast<Syntax>(most - counts.begin());
+    // Stack traces and wrapped messages can outnumber the lines that have a time.
+    return *most * 4 > lines.size();
+}
+
+std::optional<Stamp> Calendar::readLine(std::string_view text, unsigned line, std::string& rest) {
+    const auto time = timeIn(text, syntaxOfLines_);
+    if (!time) {
+        return std::nullopt;
+    }
+    const PlainNumber number = time->number.value_or(PlainNumber());
+    const std::string_view spelling =
+        text.substr(time->at, time->written ? time->written->length : number.length);
+    std::string_view before = trimmed(text.substr(0, time->at));
+    std::string_view after = text.substr(time->at + spelling.size());
+    if ((before.ends_with('[') && after.starts_with(']')) ||
+        (before.ends_with('(') && after.starts_with(')'))) {
+        before.remove_suffix(1);
+        after.remove_prefix(1);
+    }
+    after.remove_prefix(std::min(after.find_first_not_of(" \t:|,;"), after.size()));
+    rest.assign(trimmed(before)).append(rest.empty() ? "" : " ").append(after);
+    return time->written ? accept(*time->written, spelling, line) : accept(number, spelling, line);
+}
+
+void Calendar::refuseMixture(const Example& one, const Example& other,
+                             std::string_view difference) const {
+    const auto [earlier, later] =
+        std::minmax(one, other, [](const Example& a, const Example& b) { return a.line < b.line; });
+    throw InputError(
+        {file_, later.line},
+        fmt::format("the time \"{}\" cannot be compared with \"{}\" in line {}: {}", later.text,
+                    earlier.text, earlier.line, difference),
+        "write all times in one way, or keep the file's order with --time-column none");
+}
+
+void Calendar::requireOneSyntax(Syntax syntax, std::string_view text, unsigned line) {
+    Example& first = firstOfSyntax_[static_cast<std::size_t>(syntax)];
+    if (!first.text.empty()) {
+        return;
+    }
+    first = {std::string(text), line};
+    for (const Example& other : firstOfSyntax_) {
+        if (&other != &first && !other.text.empty()) {
+            refuseMixture(other, first, "they are written in different ways");
+        }
+    }
+}
+
+Stamp Calendar::accept(const PlainNumber& number, std::string_view text, unsigned line) {
+    numbers_.add(number, text, line);
+    requireOneSyntax(Syntax::Number, text, line);
+    return {.time = number.whole, .billionths = number.billionths, .kind = Stamp::Kind::Number};
+}
+
 std::optional<Stamp> Calendar::accept(const WrittenTime& written, std::string_view text,
                                       unsigned line) {
+    const std::optional<Stamp> stamp = stampOf(written, text, line);
+    if (!stamp) {
+        return std::nullopt;
+    }
+    requireOneSyntax(syntaxOf(written), text, line);
+    Example& first = written.zone ? firstWithOffset_ : firstWithoutZone_;
+    if (written.hasClock && written.zone != 0 && first.text.empty()) {
+        first = {std::string(text), line};
+        if (!firstWithOffset_.text.empty() && !firstWithoutZone_.text.empty()) {
+            refuseMixture(firstWithOffset_, firstWithoutZone_, "only one of them has a zone");
+        }
+    }
+    return stamp;
+}
+
+std::optional<Stamp> Calendar::stampOf(const WrittenTime& written, std::string_view text,
+                                       unsigned line) {
     using Date = WrittenTime::Date;
     auto [year, month, day] = written.date;
-    if (written.kind == Date::Included) {
-        return Stamp{written.time};
-    }
     if (written.kind == Date::Open || written.kind == Date::OpenNoYear) {
         return acceptOpen(written, text, line);
     }
@@ -118,9 +207,7 @@ std::optional<Stamp> Calendar::accept(const WrittenTime& written, std::string_vi
         return Stamp{lastTime_ = time};
     }
     if (written.kind == Date::NoYear) {
-        assumedYear_ += month < lastMonth_ - 6 ? 1 : lastMonth_ == 1 && month == 12 ? -1 : 0;
-        lastMonth_ = month;
-        year = assumedYear_;
+        year = assumedYear + namedMonths_.next(month);
     }
     const auto midnight = midnightOf(year, month, day);
     return midnight ? std::optional(Stamp{*midnight + written.time}) : std::nullopt;
@@ -128,28 +215,29 @@ std::optional<Stamp> Calendar::accept(const WrittenTime& written, std::string_vi
 
 std::optional<Stamp> Calendar::acceptOpen(const WrittenTime& written, std::string_view text,
                                           unsigned line) {
-    Stamp stamp{written.time};
+    Stamp stamp{.time = written.time, .kind = Stamp::Kind::OpenDate};
     std::ranges::copy(written.date, stamp.openDate.begin());
     if (written.kind == WrittenTime::Date::OpenNoYear) {
         stamp.openDate[2] = yearNotWritten;
+        stamp.newYears = {static_cast<std::int8_t>(openMonths_[0].next(written.date[1])),
+                          static_cast<std::int8_t>(openMonths_[1].next(written.date[0]))};
     }
     unsigned fitting = 0;
     for (unsigned order = 0; order < dateOrderNames.size(); ++order) {
-        fitting |= midnightOf(stamp.openDate, order) ? 1U << order : 0;
+        fitting |= midnightIn(order, stamp) ? 1U << order : 0;
     }
     if (fitting == 0) {
         return std::nullopt;
     }
     possibleOrders_ &= fitting;
     if (possibleOrders_ == 0) {
-        throw InputError({firstOpen_.file, line},
+        throw InputError({file_, line},
                          fmt::format("the date of \"{}\" is not in the order of {}", text,
                                      orderIsGiven_ ? "--date-order" : "those above it"),
                          "write all dates in one order");
     }
-    if (firstOpenText_.empty()) {
-        firstOpen_.line = line;
-        firstOpenText_ = text;
+    if (firstOpen_.text.empty()) {
+        firstOpen_ = {std::string(text), line};
         firstOpenDate_ = stamp.openDate;
     }
     severalDates_ = severalDates_ || stamp.openDate != firstOpenDate_;
@@ -157,7 +245,10 @@ std::optional<Stamp> Calendar::acceptOpen(const WrittenTime& written, std::strin
 }
 
 Nanoseconds Calendar::instant(const Stamp& stamp) const {
-    if (stamp.openDate[1] == 0) {
+    if (stamp.kind == Stamp::Kind::Number) {
+        return numbers_.instant(stamp.time, stamp.billionths);
+    }
+    if (stamp.kind != Stamp::Kind::OpenDate) {
         return stamp.time;
     }
     if (severalDates_ && !std::has_single_bit(possibleOrders_)) {
@@ -168,11 +259,11 @@ Nanoseconds Calendar::instant(const Stamp& stamp) const {
             }
         }
         throw InputError(
-            firstOpen_,
-            fmt::format("the order of day and month in \"{}\" is ambiguous", firstOpenText_),
+            {file_, firstOpen_.line},
+            fmt::format("the order of day and month in \"{}\" is ambiguous", firstOpen_.text),
             fmt::format("say which it is: --date-order {}", fmt::join(choices, " or ")));
     }
-    return stamp.time + midnightOf(stamp.openDate, std::countr_zero(possibleOrders_)).value_or(0);
+    return stamp.time + midnightIn(std::countr_zero(possibleOrders_), stamp).value_or(0);
 }
 
 } // namespace jackdaw::mining

@@ -3,9 +3,11 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
+#include "mining/read/time_numbers.hpp"
 #include "mining/read/time_syntax.hpp"
 #include "support/error.hpp"
 
@@ -13,40 +15,81 @@ namespace jackdaw::mining {
 
 enum class DateOrder : std::uint8_t { DayMonthYear, MonthDayYear, YearMonthDay };
 
-/// A time whose date may still wait for later lines to show the order of its numbers.
+/// A time that may still wait for later lines to show its unit, or the order of its date.
 struct Stamp {
-    Nanoseconds time = 0;
-    std::array<std::int16_t, 3> openDate{}; ///< Zeros when the date is part of `time`.
+    enum class Kind : std::uint8_t { Instant, Number, OpenDate, Missing };
+
+    Nanoseconds time = 0; ///< Of a number, its whole part.
+    std::int32_t billionths = 0;
+    std::array<std::int16_t, 3> openDate{};
+    std::array<std::int8_t, 2> newYears{}; ///< Before an open date without a year, by DateOrder.
+    Kind kind = Kind::Instant;
 };
 
-/// Reads the times of one log, and learns from them all how it orders its dates.
+/// Reads the times of one log, and learns from them all how it writes them.
 class Calendar {
 public:
     Calendar(std::string file, std::optional<DateOrder> order);
 
-    /// A field that holds only a time. Nothing when it does not.
+    /// The unit of times that are plain numbers.
+    void setUnit(std::optional<Nanoseconds> unit) { numbers_.givenUnit = unit; }
+
+    /// A field that holds only a time. Nothing when it does not. Throws InputError for one that
+    /// cannot be compared with those before it.
     std::optional<Stamp> readField(std::string_view field, unsigned line);
 
-    /// Finds the time near the start of a line, and gives the line without it in `rest`.
+    /// Learns which kind of time the lines of a text have. False when too few have any.
+    bool learnFromLines(std::span<const std::string_view> lines);
+
+    /// Finds a time of that kind near the start of a line, and gives the line without it in `rest`.
     std::optional<Stamp> readLine(std::string_view text, unsigned line, std::string& rest);
 
-    /// Throws InputError when the log has several dates, and they fit more than one order.
+    /// Throws InputError when the log's times can be read in more than one order.
     [[nodiscard]] Nanoseconds instant(const Stamp& stamp) const;
 
+    /// Throws InputError unless the distance between two instants is a true length of time.
+    void requireKnownUnit() const { numbers_.requireKnownUnit(); }
+
+    /// Times of different kinds have no order.
+    enum class Syntax : std::uint8_t { Number, TimeOfDay, DateWithoutYear, Date };
+
 private:
+    struct Example {
+        std::string text;
+        unsigned line = 0;
+    };
+
+    /// Follows the months of dates without a year.
+    struct YearCounter {
+        int lastMonth = 0;
+        int years = 0;
+
+        int next(int month);
+    };
+
     std::optional<Stamp> accept(const WrittenTime& written, std::string_view text, unsigned line);
+    Stamp accept(const PlainNumber& number, std::string_view text, unsigned line);
+    std::optional<Stamp> stampOf(const WrittenTime& written, std::string_view text, unsigned line);
     std::optional<Stamp> acceptOpen(const WrittenTime& written, std::string_view text,
                                     unsigned line);
+    void requireOneSyntax(Syntax syntax, std::string_view text, unsigned line);
+    [[noreturn]] void refuseMixture(const Example& one, const Example& other,
+                                    std::string_view difference) const;
 
-    Place firstOpen_;
-    std::string firstOpenText_;
+    std::string file_;
+    TimeNumbers numbers_;
+    Syntax syntaxOfLines_ = Syntax::Date;
+    std::array<Example, 4> firstOfSyntax_;
+    Example firstWithOffset_;
+    Example firstWithoutZone_;
+    Example firstOpen_;
     std::array<std::int16_t, 3> firstOpenDate_{};
     bool severalDates_ = false;
     bool orderIsGiven_;
     unsigned possibleOrders_; ///< A bit for each DateOrder.
-    int assumedYear_ = 2000;  ///< For dates with none. A leap year, so that 29 February exists.
-    int lastMonth_ = 0;
-    Nanoseconds lastTime_ = 0; ///< For times with no date.
+    YearCounter namedMonths_;
+    std::array<YearCounter, 2> openMonths_; ///< By DateOrder.
+    Nanoseconds lastTime_ = 0;              ///< For times with no date.
 };
 
 } // namespace jackdaw::mining

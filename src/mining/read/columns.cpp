@@ -88,13 +88,21 @@ RowReader::RowReader(LogSource& log, const Wanted& wanted, const RecordSink& sin
     }
     if (wanted.events) {
         case_ = find(options.caseField, usual.cases);
-        time_ = options.time == "none" ? Column() : find(options.time, usual.times);
-        date_ = time_ ? find("", {"date"}) : Column();
+        times_.time = options.time == "none" ? Column() : find(options.time, usual.times);
+        if (times_.time) {
+            times_.date = find("", {"date"});
+            times_.year = find("", {"year"});
+            times_.month = find("", {"month"});
+            times_.day = find("", {"day"});
+        }
         lifecycle_ =
             options.lifecycle == "none" ? Column() : find(options.lifecycle, usual.lifecycles);
     }
+    if (times_.time && !options.timeUnit) {
+        log.calendar.setUnit(unitInName(log.columns[*times_.time]));
+    }
     log.hasCases = case_.has_value();
-    log.hasTimes = time_.has_value();
+    log.hasTimes = times_.time.has_value();
 }
 
 RowReader::Column RowReader::find(const std::string& given,
@@ -116,16 +124,10 @@ RowReader::Column RowReader::find(const std::string& given,
 }
 
 bool RowReader::readTime(const CsvRow& row) {
-    std::optional<Stamp> time;
-    if (date_ && date_ != time_) {
-        time = log_.calendar.readField(fmt::format("{} {}", row[date_], row[time_]), row.line);
-    }
-    if (!time) {
-        time = log_.calendar.readField(row[time_], row.line);
-    }
-    if (time) {
+    if (const std::optional<Stamp> time = times_.read(row, log_)) {
         record_.time = *time;
-    } else if (log_.format == LogFormat::Xes && row[time_].empty()) {
+    } else if (log_.format == LogFormat::Xes && row[times_.time].empty()) {
+        record_.time = {.kind = Stamp::Kind::Missing};
         log_.notes.count("event", "without a time, kept after the one before", row.line);
     } else {
         log_.notes.count("event", "skipped: the time cannot be read", row.line);
@@ -138,7 +140,7 @@ void RowReader::copyOtherFields(const CsvRow& row) {
     std::size_t count = 0;
     for (std::size_t i = 0; i < std::min(row.fields.size(), log_.columns.size()); ++i) {
         const bool hasPart =
-            i == case_ || i == name_ || i == time_ || i == date_ || i == lifecycle_;
+            i == case_ || i == name_ || i == times_.time || i == times_.date || i == lifecycle_;
         if (!hasPart && !row.fields[i].empty() && !log_.columns[i].empty()) {
             record_.fields.resize(std::max(record_.fields.size(), count + 1));
             record_.fields[count].first = log_.columns[i];
@@ -158,7 +160,7 @@ void RowReader::add(const CsvRow& row, std::string_view wholeLine) {
                          row.line);
         return;
     }
-    if (time_ && !readTime(row)) {
+    if (times_.time && !readTime(row)) {
         return;
     }
     record_.line = row.line;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "mining/read/log_source.hpp"
+#include "mining/read/time_columns.hpp"
 #include "system/csv.hpp"
 
 namespace jackdaw::mining {
@@ -39,8 +40,7 @@ private:
     const RecordSink& sink_;
     Column case_;
     Column name_;
-    Column time_;
-    Column date_;
+    TimeColumns times_;
     Column lifecycle_;
     bool freeText_ = false;
     Record record_;

@@ -51,6 +51,7 @@ LogSource::LogSource(const fs::path& path, ReadOptions readOptions)
     : options(std::move(readOptions)), stream(path, ByteStream::CutOff::KeepStart),
       format(options.format ? *options.format : formatOf(path, *this)),
       calendar(stream.name(), options.dateOrder) {
+    calendar.setUnit(options.timeUnit);
     if (format != LogFormat::Xes) {
         stream.startText();
     }

@@ -25,6 +25,7 @@ struct ReadOptions {
     std::string time;
     std::string lifecycle; ///< A column, or "none".
     std::optional<DateOrder> dateOrder;
+    std::optional<Nanoseconds> timeUnit; ///< Of times that are plain numbers.
 };
 
 /// The parts of a record that cost time to fill in.

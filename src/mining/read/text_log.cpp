@@ -15,7 +15,9 @@ namespace {
 /// Finds a value in a line, after a key ("session=7", "session: 7") or by a regular expression.
 class LineField {
 public:
-    LineField(const std::string& option, const std::string& keyOrPattern) : key_(keyOrPattern) {
+    LineField(const std::string& option, const std::string& keyOrPattern,
+              bool isAlwaysAssigned = false)
+        : isAlwaysAssigned_(isAlwaysAssigned), key_(keyOrPattern) {
         if (!std::ranges::all_of(key_, [](char c) { return isLetterOrDigit(c) || c == '_'; })) {
             pattern_ = std::make_unique<RE2>(key_, RE2::Quiet);
             if (!pattern_->ok()) {
@@ -41,24 +43,42 @@ public:
             const std::string_view value(groups[count - 1].data(), groups[count - 1].size());
             return Found{value, value};
         }
-        for (auto at = line.find(key_); at != std::string_view::npos;
+        // "in this case" and "parent_case=1" must not hide "case=2".
+        std::optional<Found> best;
+        int bestRank = isAlwaysAssigned_ ? 1 : -1;
+        for (auto at = line.find(key_); at != std::string_view::npos && bestRank < 3;
              at = line.find(key_, at + 1)) {
-            const auto keyEnd = line.begin() + at + key_.size();
-            const auto begin = std::find_if(keyEnd, line.end(), [](char c) {
-                return c != '=' && c != ':' && c != ' ' && c != '#' && c != '"' && c != '[';
-            });
-            const auto end = std::find_if(begin, line.end(), [](char c) {
-                return !isLetterOrDigit(c) && c != '-' && c != '_' && c != '.' && c != '@';
-            });
-            if ((at == 0 || !isLetterOrDigit(line[at - 1])) && keyEnd < begin && begin < end) {
-                const bool closes = end != line.end() && (begin[-1] == '"' || begin[-1] == '[');
-                return Found{{begin, end}, {line.begin() + at, end + (closes ? 1 : 0)}};
+            const char before = at == 0 ? ' ' : line[at - 1];
+            const std::size_t keyEnd = at + key_.size();
+            const std::size_t begin =
+                std::min(line.find_first_not_of("=: #\"[", keyEnd), line.size());
+            const std::string_view sign = line.substr(keyEnd, begin - keyEnd);
+            const int rank =
+                (sign.find_first_of("=:") != sign.npos ? 2 : 0) + (before != '_' ? 1 : 0);
+            const std::string_view value = valueAfter(sign, line.substr(begin));
+            if (!isLetterOrDigit(before) && !sign.empty() && !value.empty() && rank > bestRank) {
+                const std::size_t closer = sign.ends_with('"') || sign.ends_with('[') ? 1 : 0;
+                best = Found{value, line.substr(at, begin - at + value.size() + closer)};
+                bestRank = rank;
             }
         }
-        return std::nullopt;
+        return best;
     }
 
 private:
+    static std::string_view valueAfter(std::string_view sign, std::string_view rest) {
+        if (sign.ends_with('"')) {
+            return rest.substr(0, rest.find('"'));
+        }
+        const auto endsValue = [](char c) {
+            return !isLetterOrDigit(c) &&
+                   std::string_view(" \t,;|&\"<>()[]{}").find(c) != std::string_view::npos;
+        };
+        rest = {rest.begin(), std::ranges::find_if(rest, endsValue)};
+        return rest.substr(0, rest.find_last_not_of(".:!?") + 1);
+    }
+
+    bool isAlwaysAssigned_;
     std::string key_;
     std::unique_ptr<RE2> pattern_;
 };
@@ -76,15 +96,6 @@ std::string usualCaseKey(std::span<const std::string_view> lines) {
     return {};
 }
 
-bool manyHaveTimes(std::span<const std::string_view> lines) {
-    std::string rest;
-    const auto timed = std::ranges::count_if(lines, [&](std::string_view line) {
-        return Calendar("", std::nullopt).readLine(line, 0, rest).has_value();
-    });
-    // Stack traces and wrapped messages can outnumber the lines that have a time.
-    return static_cast<std::size_t>(timed) * 4 > lines.size();
-}
-
 class TextEvents {
 public:
     explicit TextEvents(LogSource& log) : log_(log) {
@@ -92,13 +103,13 @@ public:
         const std::vector<std::string_view> lines = log.firstLines();
         const std::string key = options.caseField.empty() ? usualCaseKey(lines) : options.caseField;
         if (!key.empty()) {
-            case_.emplace("--case", key);
+            case_.emplace("--case", key, options.caseField.empty());
         }
         if (!options.activity.empty()) {
             activity_.emplace("--activity", options.activity);
         }
         log.hasCases = case_.has_value();
-        log.hasTimes = options.time != "none" && manyHaveTimes(lines);
+        log.hasTimes = options.time != "none" && log.calendar.learnFromLines(lines);
     }
 
     /// False when the line is skipped.

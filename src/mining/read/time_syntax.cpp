@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <chrono>
+#include <cmath>
 #include <span>
+#include <string>
 
 #include "mining/characters.hpp"
 
@@ -165,7 +168,8 @@ bool takeNumericDate(TimeCursor& cursor, WrittenTime& time) {
 }
 
 /// Minutes east of Greenwich.
-int takeZone(TimeCursor& cursor) {
+std::optional<int> takeZone(TimeCursor& cursor) {
+    std::optional<int> greenwich;
     TimeCursor ahead = cursor;
     const bool spaced = ahead.takeOneOf(" ");
     const std::string_view word = ahead.text.substr(ahead.at, ahead.runOf(isLetter));
@@ -176,21 +180,22 @@ int takeZone(TimeCursor& cursor) {
         if (named->hours != 0) {
             return named->hours * 60;
         }
+        greenwich = 0;
     }
     const int sign = ahead.peek() == '-' ? -1 : 1;
     if (!ahead.takeOneOf("+-")) {
-        return 0;
+        return greenwich;
     }
     const std::size_t digits = ahead.runOf(isDigit);
     if (digits != 4 && (digits != 2 || (spaced && ahead.peek(2) != ':'))) {
-        return 0;
+        return greenwich;
     }
     const int hours = ahead.takeDigits(2);
     int minutes = 0;
     ahead.takeOneOf(isDigit(ahead.peek(1)) ? ":" : "");
     ahead.takeNumber(2, 2, minutes);
     if (hours > 14 || minutes > 59) {
-        return 0;
+        return greenwich;
     }
     cursor = ahead;
     return sign * (hours * 60 + minutes);
@@ -201,9 +206,11 @@ bool takeClock(TimeCursor& cursor, WrittenTime& time) {
     int minute = 0;
     int second = 0;
     int milliseconds = 0;
+    // One separator for all parts: in "12:30.5" the dot starts a fraction.
+    const char separator = cursor.peek(cursor.runOf(isDigit)) == '.' ? '.' : ':';
     const auto takePart = [&](std::size_t most, int& value) {
         TimeCursor ahead = cursor;
-        const bool found = ahead.takeOneOf(":.") && ahead.takeNumber(1, most, value);
+        const bool found = ahead.takeOneOf({&separator, 1}) && ahead.takeNumber(1, most, value);
         cursor = found ? ahead : cursor;
         return found;
     };
@@ -226,7 +233,8 @@ bool takeClock(TimeCursor& cursor, WrittenTime& time) {
         hour = hour % 12 + (half == 'P' || half == 'p' ? 12 : 0);
         cursor = ahead;
     }
-    time.time = ((hour * 60 + minute - takeZone(cursor)) * 60 + second) * oneSecond + fraction;
+    time.zone = takeZone(cursor);
+    time.time = ((hour * 60 + minute - time.zone.value_or(0)) * 60 + second) * oneSecond + fraction;
     return hour <= 24 && minute <= 59 && second <= 60;
 }
 
@@ -266,19 +274,46 @@ std::optional<WrittenTime> scanTime(std::string_view text) {
     return time;
 }
 
-std::optional<WrittenTime> scanSeconds(std::string_view text) {
-    std::int64_t whole = 0;
-    const auto read = std::from_chars(text.begin(), text.end(), whole);
-    if (read.ec != std::errc() || whole < 0) {
+std::optional<PlainNumber> scanNumber(std::string_view text) {
+    TimeCursor cursor{text};
+    const bool isNegative = cursor.takeOneOf("-");
+    PlainNumber number;
+    const auto read = std::from_chars(text.begin() + cursor.at, text.end(), number.whole);
+    if (!isDigit(cursor.peek()) || read.ec != std::errc()) {
         return std::nullopt;
     }
-    Nanoseconds unit = oneSecond;
-    while (unit > 1 && whole >= INT64_MAX / unit) {
-        unit /= 1000;
+    cursor.at = read.ptr - text.begin();
+    number.billionths = static_cast<std::int32_t>(cursor.takeFraction());
+    if (TimeCursor ahead = cursor; ahead.takeOneOf("eE")) {
+        ahead.takeOneOf("+-");
+        if (int exponent = 0; ahead.takeNumber(1, 3, exponent)) {
+            std::string digits(text.substr(isNegative ? 1 : 0, ahead.at));
+            std::ranges::replace(digits, ',', '.');
+            const long double value = std::strtold(digits.c_str(), nullptr);
+            if (value >= INT64_MAX) {
+                return std::nullopt;
+            }
+            number.whole = static_cast<std::int64_t>(value);
+            number.billionths =
+                static_cast<std::int32_t>(std::round((value - number.whole) * oneSecond));
+            cursor = ahead;
+        }
     }
-    TimeCursor cursor{text, static_cast<std::size_t>(read.ptr - text.begin())};
-    const Nanoseconds time = whole * unit + cursor.takeFraction() / (oneSecond / unit);
-    return WrittenTime{WrittenTime::Date::Included, {}, time, false, cursor.at};
+    if (isNegative) {
+        number.whole = -number.whole - (number.billionths > 0 ? 1 : 0);
+        number.billionths = static_cast<std::int32_t>((oneSecond - number.billionths) % oneSecond);
+    }
+    number.length = cursor.at;
+    return number;
+}
+
+std::optional<Nanoseconds> midnightOf(int year, unsigned month, unsigned day) {
+    namespace chrono = std::chrono;
+    const chrono::year_month_day date{chrono::year(year), chrono::month(month), chrono::day(day)};
+    if (year < 1700 || year > 2250 || month > 12 || day > 31 || !date.ok()) {
+        return std::nullopt;
+    }
+    return chrono::sys_days(date).time_since_epoch().count() * oneDay;
 }
 
 } // namespace jackdaw::mining

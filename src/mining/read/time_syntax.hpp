@@ -16,7 +16,6 @@ inline constexpr Nanoseconds oneDay = 86'400 * oneSecond;
 /// A time as a log spells it, before its date is understood.
 struct WrittenTime {
     enum class Date : std::uint8_t {
-        Included, ///< A plain number, all of which is in `time`.
         Missing,
         YearFirst, ///< Also any date with a month's name, which is sorted so.
         NoYear,    ///< A month's name and a day, after a zero.
@@ -26,16 +25,26 @@ struct WrittenTime {
 
     Date kind = Date::Missing;
     std::array<int, 3> date{};
-    Nanoseconds time = 0;  ///< Since midnight, less the zone's offset.
-    bool hasClock = false; ///< Whether hours and minutes were written.
+    Nanoseconds time = 0;    ///< Since midnight, less the zone's offset.
+    bool hasClock = false;   ///< Whether hours and minutes were written.
+    std::optional<int> zone; ///< Minutes east of Greenwich.
+    std::size_t length = 0;
+};
+
+/// A time that is only a number, before its unit is known.
+struct PlainNumber {
+    std::int64_t whole = 0; ///< Rounded down.
+    std::int32_t billionths = 0;
     std::size_t length = 0;
 };
 
 /// The date, the time of day or both at the start of `text`.
 [[nodiscard]] std::optional<WrittenTime> scanTime(std::string_view text);
 
-/// The number at the start of `text`: seconds, or by its size milli-, micro- or nanoseconds since
-/// 1970.
-[[nodiscard]] std::optional<WrittenTime> scanSeconds(std::string_view text);
+/// The number at the start of `text`, which may have a sign, a decimal comma and an exponent.
+[[nodiscard]] std::optional<PlainNumber> scanNumber(std::string_view text);
+
+/// Nothing for a date that does not exist, or is too far off for `Nanoseconds`.
+[[nodiscard]] std::optional<Nanoseconds> midnightOf(int year, unsigned month, unsigned day);
 
 } // namespace jackdaw::mining

@@ -1,6 +1,11 @@
 #include "mining/read/transactions.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
+
+#include <fmt/format.h>
+#include <re2/re2.h>
 
 #include "mining/characters.hpp"
 #include "support/text.hpp"
@@ -11,6 +16,34 @@ namespace {
 
 bool isTransactionComment(std::string_view line) {
     return line.starts_with('#') || line.starts_with('%') || line.starts_with('@');
+}
+
+/// "<5>", before an itemset.
+std::optional<std::uint64_t> timeStampIn(std::string_view word) {
+    std::uint64_t time = 0;
+    const bool isStamp = word.starts_with('<') && word.ends_with('>') && word.size() > 2 &&
+                         std::from_chars(word.begin() + 1, word.end(), time).ptr == word.end() - 1;
+    return isStamp ? std::optional(time) : std::nullopt;
+}
+
+/// What a word is in one of SPMF's other formats, which mean more than items in order.
+std::string_view foreignMeaningOf(std::string_view word, bool hasTimes) {
+    static const std::array<std::pair<RE2, std::string_view>, 6> meanings{
+        {{R"(\d+:-?[\d.]+:-?[\d.]+|\d+\[-?[\d.]+\]|SUtility:.*)", "a utility or a cost"},
+         {R"(\d+\(([2-9]|[1-9]\d+)\))", "an item with a value"},
+         {R"(\d+,\d+)", "an item with a quantity"},
+         {R"(\d+\|\d+)", "the time of a whole line"},
+         {"-3", "the end of a sequence's dimensions"},
+         {"#[A-Z]+:.*", "a figure of a mined pattern"}}};
+    if (std::ranges::all_of(word, isDigit)) {
+        return {};
+    }
+    if (hasTimes && word.ends_with(')')) {
+        return meanings[1].second;
+    }
+    const auto* found = std::ranges::find_if(
+        meanings, [&](const auto& meaning) { return RE2::FullMatch(word, meaning.first); });
+    return found == meanings.end() ? "" : found->second;
 }
 
 } // namespace
@@ -35,8 +68,39 @@ bool TransactionParser::parseItem(std::string_view word, bool simultaneous) {
            (!numbersOnly_ || std::ranges::all_of(word, isDigit));
 }
 
+bool TransactionParser::parseWords() {
+    const bool isSequence = std::ranges::any_of(words_, [](std::string_view word) {
+        return word == "-1" || word == "-2" || timeStampIn(word);
+    });
+    std::optional<std::uint64_t> lastTime;
+    std::size_t setStart = 0;
+    for (const std::string_view& word : words_) {
+        if (word == "-1" || word == "-2") {
+            setStart = items_.size();
+            if (word == "-2" && &word != &words_.back() &&
+                foreignMeaningOf(words_.back(), false).empty()) {
+                objection_ = "more follows the -2 that ends this line's sequence";
+            }
+        } else if (const auto time = timeStampIn(word)) {
+            if (time < lastTime) {
+                objection_ = fmt::format("the time stamp {} is earlier than the one before", word);
+            }
+            lastTime = time;
+            setStart = items_.size();
+        } else if (const auto meaning = foreignMeaningOf(word, lastTime.has_value());
+                   !meaning.empty()) {
+            objection_ = fmt::format("\"{}\" is {} in SPMF, which is not supported", word, meaning);
+            return false;
+        } else if (!parseItem(word, isSequence && items_.size() > setStart)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool TransactionParser::parse(std::string_view line, unsigned number, Notes& notes) {
     line = trimmed(line);
+    objection_.clear();
     if (const auto parts = split(line.starts_with("@ITEM=") ? line : "", '='); parts.size() > 2) {
         labels_[std::string(parts[1])] = std::string(parts[2].begin(), line.end());
     }
@@ -44,23 +108,21 @@ bool TransactionParser::parse(std::string_view line, unsigned number, Notes& not
         return false;
     }
     items_.clear();
-    const bool isSequence = line.ends_with("-2") || line.find(" -1") != std::string_view::npos;
-    bool simultaneous = false;
-    bool wellFormed = true;
-    for (auto at = line.begin(); at < line.end() && wellFormed;) {
+    words_.clear();
+    for (auto at = line.begin(); at < line.end();) {
         const auto end = std::find_if(at, line.end(), [](char c) { return c == ' ' || c == '\t'; });
-        const std::string_view word(at, end);
-        if (word == "-1" || word == "-2") {
-            simultaneous = false;
-        } else if (!word.empty()) {
-            wellFormed = parseItem(word, simultaneous);
-            simultaneous = isSequence;
+        if (end != at) {
+            words_.emplace_back(at, end);
         }
         at = end == line.end() ? end : end + 1;
     }
+    const bool wellFormed = parseWords();
+    if (!objection_.empty()) {
+        return false;
+    }
     if (!wellFormed) {
         notes.count("line", "skipped: not a list of items", number);
-    } else if (isSequence && std::ranges::any_of(items_, &Item::simultaneous) &&
+    } else if (std::ranges::any_of(items_, &Item::simultaneous) &&
                std::ranges::any_of(items_, [](auto& item) { return item.probability < 1; })) {
         notes.count("line", "skipped: it has both probabilities and simultaneous items", number);
         return false;

@@ -16,7 +16,8 @@ namespace jackdaw::mining {
 [[nodiscard]] bool looksLikeTransaction(std::string_view line);
 
 /// Reads lines of items: "1 3 4", "1(0.5) 2(0.4)" with probabilities, or the sequence
-/// "1 -1 2 3 -1 -2", in which items with no -1 between them are simultaneous.
+/// "1 -1 2 3 -1 -2", in which items with no -1 between them are simultaneous. A time stamp
+/// such as "<5>" may stand before each of its sets.
 class TransactionParser {
 public:
     /// With `numbersOnly`, a line with an item that is no number is malformed.
@@ -24,6 +25,9 @@ public:
 
     /// Whether the line is a use. A malformed one is counted in `notes`.
     bool parse(std::string_view line, unsigned number, Notes& notes);
+
+    /// Why the line that `parse` has just declined stops the reading. Empty if it is only skipped.
+    [[nodiscard]] const std::string& objection() const { return objection_; }
 
     /// Adds the line that `parse` has just accepted, which must still exist.
     void addTo(Uses& uses, Names& names);
@@ -38,9 +42,12 @@ private:
         double probability;
     };
 
+    bool parseWords();
     bool parseItem(std::string_view word, bool simultaneous);
 
     bool numbersOnly_;
+    std::string objection_;
+    std::vector<std::string_view> words_;
     std::vector<Item> items_;
     std::vector<Step> steps_;
     std::map<std::string, std::string, std::less<>> labels_;
