@@ -54,6 +54,7 @@ private:
     void collect(const clang::Expr& expression, List& cells);
     void recordFields(const clang::InitListExpr& list);
     void recordCast(const clang::CastExpr& cast);
+    void joinUntypedFields(clang::QualType type);
     void joinOverlaidFields(clang::QualType from, clang::QualType to);
 
     Facts& facts_;

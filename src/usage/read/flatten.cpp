@@ -31,6 +31,10 @@ public:
     Draft draft(const ReadOptions& options) && {
         for (VertexId id = 1; id < chart_.vertices.size(); ++id) {
             const Vertex& vertex = chart_.vertices[id];
+            if (!vertex.deferred.empty()) {
+                draft_.note(
+                    fmt::format("the triggers that \"{}\" defers are not sent in it", vertex.name));
+            }
             if (machine_.wasEntered(id) && !vertex.noteOnEntry.empty()) {
                 draft_.note(vertex.noteOnEntry);
             } else if (!machine_.wasEntered(id) && vertex.kind == VertexKind::State &&

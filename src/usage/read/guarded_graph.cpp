@@ -3,19 +3,16 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
 #include "support/text.hpp"
 #include "usage/read/guarded_layout.hpp"
-#include "usage/read/label.hpp"
-#include "usage/read/script.hpp"
+#include "usage/read/guarded_scripts.hpp"
 
 namespace jackdaw::usage {
 namespace {
-
-/// The variables of each scope and, last, the global ones.
-using Scopes = std::vector<Variables>;
 
 constexpr std::size_t mostEdgesTried = 2'000'000;
 
@@ -25,7 +22,7 @@ class Exploration {
 public:
     Exploration(const GuardedGraph& graph, const GuardedLayout& layout, ScriptEngine& engine,
                 std::size_t mostValues)
-        : graph_(graph), layout_(layout), engine_(engine), mostValues_(mostValues),
+        : graph_(graph), layout_(layout), scripts_(engine, draft_), mostValues_(mostValues),
           mostStates_(30'000 + 4 * graph.nodes.size()), reached_(layout.sites.size()),
           taken_(graph.edges.size()) {
         draft_.file = graph.file;
@@ -33,12 +30,10 @@ public:
         for (const Script& script : graph.setUp) {
             act(script, values);
         }
-        for (std::size_t node = 0; node < graph.nodes.size(); ++node) {
-            if (layout.siteOfNode[node] == layout.start) {
-                act(graph.nodes[node].action, values);
-            }
+        if (layout.startNode) {
+            act(graph.nodes[*layout.startNode].action, values);
         }
-        stateAt(layout.start, std::move(values));
+        stateAt(layout.start, layout.startNode, std::move(values));
         for (; !open_.empty(); open_.pop_front()) {
             expand(open_.front());
         }
@@ -82,58 +77,27 @@ private:
     struct Open {
         StateId state;
         std::size_t site;
+        std::optional<std::size_t> node; ///< The one of the site that was entered.
         Scopes values;
     };
 
-    const ScriptResult& run(const Script& script, const Scopes& values) {
-        Variables visible = values[script.scope];
-        visible.insert(values.back().begin(), values.back().end());
-        const ScriptResult& result = engine_.run(script.code, visible, script.place);
-        if (result.status == ScriptResult::Status::Threw) {
-            refuse(script, result);
-        }
-        return result;
-    }
+    /// A node from which a use can go on, with the values that it has there.
+    struct Stand {
+        const GuardedLayout::Member* member;
+        Scopes values;
 
-    [[noreturn]] static void refuse(const Script& script, const ScriptResult& result) {
-        throw InputError(
-            script.place,
-            fmt::format("the script \"{}\" fails: {}", oneLine(script.code), result.message),
-            "correct it; guards and actions are JavaScript (ES5)");
-    }
+        friend bool operator==(const Stand&, const Stand&) = default;
+    };
 
-    void act(const Script& script, Scopes& values) {
-        if (layout_.relevant.empty() || trimmed(script.code).empty()) {
-            return;
-        }
-        const ScriptResult& result = run(script, values);
-        if (result.status == ScriptResult::Status::NotJavaScript) {
-            refuse(script, result);
-        }
-        if (result.status == ScriptResult::Status::UnknownName) {
-            draft_.note(fmt::format("the action at {} stops short: {}", script.place.text(),
-                                    result.message));
-        }
-        values[script.scope].clear();
-        values.back().clear();
-        for (const auto& variable : result.variables) {
-            (variable.first.starts_with("global.") ? values.back() : values[script.scope])
-                .insert(variable);
+    void act(const Script& action, Scopes& values) {
+        if (!layout_.relevant.empty()) {
+            scripts_.act(action, values);
         }
     }
 
-    /// Nothing when the guard is false; otherwise what is left for the tester to bring about.
-    std::optional<std::string> conditionOf(const Script& guard, const Scopes& values) {
-        if (trimmed(guard.code).empty()) {
-            return "";
-        }
-        const ScriptResult& result = run(guard, values);
-        if (result.status == ScriptResult::Status::Ran) {
-            return result.truth ? std::optional("") : std::nullopt;
-        }
-        draft_.note(fmt::format("the guard at {} is left to the tester: {}", guard.place.text(),
-                                result.message));
-        return oneLine(guard.code);
+    [[nodiscard]] bool hasAction(std::optional<std::size_t> node) const {
+        return node && !layout_.relevant.empty() &&
+               !trimmed(graph_.nodes[*node].action.code).empty();
     }
 
     /// Empty for values past the limit.
@@ -159,10 +123,15 @@ private:
         return context;
     }
 
-    StateId stateAt(std::size_t site, Scopes values) {
+    StateId stateAt(std::size_t site, std::optional<std::size_t> node, Scopes values) {
         static const std::string pastLimit = "values past the limit";
         reached_[site] = true;
         std::string context = contextOf(values).value_or(pastLimit);
+        // Its action has run, and those of the others will, so the way in matters.
+        if (context != pastLimit && layout_.sites[site].members.size() > 1 && hasAction(node)) {
+            context += fmt::format("{}entered at {} of model {}", context.empty() ? "" : ", ",
+                                   graph_.nodes[*node].id, graph_.nodes[*node].action.scope + 1);
+        }
         if (ids_.size() >= mostStates_ && !ids_.contains({site, context})) {
             full_ = true;
             context = pastLimit;
@@ -173,55 +142,110 @@ private:
             if (context == pastLimit) {
                 draft_.cuts.push_back(found->second);
             } else {
-                open_.push_back({found->second, site, std::move(values)});
+                open_.push_back({found->second, site, node, std::move(values)});
             }
         }
         return found->second;
     }
 
-    void expand(const Open& here) {
-        const GuardedLayout::Site& site = layout_.sites[here.site];
-        const std::size_t first = draft_.arcs.size();
-        if (tried_ += site.edges.size(); tried_ > mostEdgesTried + 4 * graph_.edges.size()) {
+    /// Adds the stands at the other nodes of the site, whose actions run on the jump to them.
+    void addJumps(const Stand from, const GuardedLayout::Site& site, std::vector<Stand>& stands) {
+        const bool isFirst = stands.size() == 1;
+        for (const GuardedLayout::Member& member : site.members) {
+            if (&member == from.member) {
+                continue;
+            }
+            Stand next{&member, from.values};
+            act(graph_.nodes[member.node.value_or(0)].action, next.values);
+            // Once more, for what a node without a way on has set; a counter could go on for ever.
+            if (isFirst || (std::ranges::count(stands, &member, &Stand::member) < 2 &&
+                            std::ranges::count(stands, next) == 0)) {
+                stands.push_back(std::move(next));
+            }
+        }
+    }
+
+    /// Adds the arcs of the open edges, with probabilities that add up to their number, which
+    /// it returns.
+    std::size_t leave(StateId state, const Stand& stand) {
+        std::vector<std::size_t> open;
+        std::vector<std::string> conditions;
+        for (const std::size_t id : stand.member->edges) {
+            if (auto condition = scripts_.conditionOf(graph_.edges[id].guard, stand.values)) {
+                open.push_back(id);
+                conditions.push_back(std::move(*condition));
+            }
+        }
+        if (open.empty()) {
+            return 0;
+        }
+        const std::vector<double> chances =
+            chancesOf(graph_, *stand.member, open, draft_.states[state].name);
+        for (std::size_t i = 0; i < open.size(); ++i) {
+            if (chances[i] == 0) {
+                continue;
+            }
+            const GuardedGraph::Edge& edge = graph_.edges[open[i]];
+            Scopes values = stand.values;
+            act(edge.action, values);
+            act(graph_.nodes[edge.to].action, values);
+            draft_.arcs.push_back(
+                {.from = state,
+                 .to = stateAt(layout_.siteOfNode[edge.to], edge.to, std::move(values)),
+                 .stimulus = edge.name,
+                 .probability = chances[i] * static_cast<double>(open.size()),
+                 .line = edge.action.place.line,
+                 .condition = std::move(conditions[i])});
+            taken_[open[i]] = true;
+        }
+        return open.size();
+    }
+
+    void spend(const GuardedLayout::Site& site, std::size_t effort) {
+        if (tried_ += effort; tried_ > mostEdgesTried + 4 * graph_.edges.size()) {
             throw InputError(
                 site.place, fmt::format("edges and values combine in over {} ways", mostEdgesTried),
                 "let the guards depend on fewer values, or split the model");
         }
-        double total = 0;
-        for (const std::size_t id : site.edges) {
-            const GuardedGraph::Edge& edge = graph_.edges[id];
-            if (std::optional<std::string> condition = conditionOf(edge.guard, here.values)) {
-                Scopes values = here.values;
-                act(edge.action, values);
-                act(graph_.nodes[edge.to].action, values);
-                draft_.arcs.push_back(
-                    {.from = here.state,
-                     .to = stateAt(layout_.siteOfNode[edge.to], std::move(values)),
-                     .stimulus = edge.name,
-                     .probability = layout_.weights[id],
-                     .line = edge.action.place.line,
-                     .condition = std::move(*condition)});
-                total += layout_.weights[id];
-                taken_[id] = true;
+    }
+
+    void expand(const Open& here) {
+        const GuardedLayout::Site& site = layout_.sites[here.site];
+        // Without an action of its own, any of the nodes may as well have been entered.
+        const auto entered = std::ranges::find_if(site.members, [&](const auto& member) {
+            return hasAction(here.node) ? member.node == here.node : !hasAction(member.node);
+        });
+        std::vector<Stand> stands{{&*entered, here.values}};
+        const std::size_t first = draft_.arcs.size();
+        std::size_t edges = 0;
+        std::size_t open = 0;
+        for (std::size_t i = 0; i < stands.size(); ++i) {
+            spend(site, stands[i].member->edges.size());
+            const std::size_t ways = leave(here.state, stands[i]);
+            open += ways;
+            edges += stands[i].member->edges.size();
+            if (i == 0 || (ways == 0 && stands[i].values != here.values)) {
+                addJumps(stands[i], site, stands);
+                spend(site, (site.members.size() - 1) * (i == 0 ? 1 : stands.size()));
             }
         }
-        if (!site.edges.empty() && draft_.arcs.size() == first) {
+        if (edges > 0 && open == 0) {
             throw InputError(
                 site.place,
                 fmt::format("guards block every way out of {}", draft_.describe(here.state)),
                 "loosen a guard, add an edge without one, or make this an end with --sink");
         }
         for (Arc& arc : std::span(draft_.arcs).subspan(first)) {
-            arc.probability /= total;
+            arc.probability /= static_cast<double>(open);
         }
     }
 
     const GuardedGraph& graph_;
     const GuardedLayout& layout_;
-    ScriptEngine& engine_;
+    Draft draft_;
+    GuardedScripts scripts_;
     std::size_t mostValues_;
     std::size_t mostStates_;
-    Draft draft_;
     std::map<std::pair<std::size_t, std::string>, StateId> ids_;
     std::deque<Open> open_;
     std::map<std::pair<std::size_t, std::string>, std::set<std::string>> seenValues_;
@@ -241,7 +265,9 @@ Draft explore(const GuardedGraph& graph, const ReadOptions& options) {
     for (std::size_t site = 0; site < layout.sites.size(); ++site) {
         if (site != layout.start &&
             std::ranges::count(options.sinks, layout.sites[site].state.name) > 0) {
-            layout.sites[site].edges.clear();
+            for (GuardedLayout::Member& member : layout.sites[site].members) {
+                member.edges.clear();
+            }
         }
     }
     ScriptEngine engine;

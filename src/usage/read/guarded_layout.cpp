@@ -1,6 +1,7 @@
 #include "usage/read/guarded_layout.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <utility>
@@ -74,6 +75,7 @@ void joinSharedNodes(const GuardedGraph& graph, GuardedLayout& layout) {
             std::ranges::count(active, name) == 0) {
             active.push_back(name);
         }
+        layout.sites[site].members.push_back({layout.siteOfNode.size(), {}});
         layout.siteOfNode.push_back(site);
     }
 }
@@ -95,6 +97,7 @@ void chooseStart(const GuardedGraph& graph, const std::string& source, GuardedLa
         }
     } else if (graph.startNode) {
         layout.start = layout.siteOfNode[*graph.startNode];
+        layout.startNode = graph.startNode;
     } else if (graph.startEdge || loose != graph.edges.end()) {
         const std::size_t edge = graph.startEdge.value_or(loose - graph.edges.begin());
         if (const auto from = graph.edges[edge].from) {
@@ -102,7 +105,7 @@ void chooseStart(const GuardedGraph& graph, const std::string& source, GuardedLa
         }
         layout.start = layout.sites.size();
         const Place& place = graph.edges[edge].action.place;
-        layout.sites.push_back({{"Start", place.line}, place, {edge}});
+        layout.sites.push_back({{"Start", place.line}, place, {{std::nullopt, {edge}}}});
     } else if (named != layout.sites.end()) {
         layout.start = named - layout.sites.begin();
     } else {
@@ -110,35 +113,32 @@ void chooseStart(const GuardedGraph& graph, const std::string& source, GuardedLa
             "the model names no start, so a use starts in \"{}\"; --source names another",
             names.front()));
     }
+    if (!layout.startNode) {
+        layout.startNode = layout.sites[layout.start].members.front().node;
+    }
 }
 
-void weighEdges(const GuardedGraph& graph, GuardedLayout& layout) {
+/// Whether all have weights, and those cannot be chances.
+bool areProportions(const GuardedGraph& graph, std::span<const std::size_t> edges) {
+    const auto weight = [&](std::size_t edge) { return graph.edges[edge].weight; };
+    return std::ranges::count(edges, unstated, weight) == 0 &&
+           std::ranges::any_of(edges, [&](std::size_t edge) { return weight(edge) > 1; });
+}
+
+void addEdges(const GuardedGraph& graph, GuardedLayout& layout) {
     std::vector<std::vector<std::size_t>> outgoing(graph.nodes.size());
     for (std::size_t edge = 0; edge < graph.edges.size(); ++edge) {
         if (const auto from = graph.edges[edge].from) {
             outgoing[*from].push_back(edge);
-            layout.sites[layout.siteOfNode[*from]].edges.push_back(edge);
         }
     }
-    layout.weights.assign(graph.edges.size(), 1);
-    for (std::size_t node = 0; node < outgoing.size(); ++node) {
-        const std::vector<std::size_t>& edges = outgoing[node];
-        std::vector<double> shares(edges.size());
-        std::ranges::transform(edges, shares.begin(),
-                               [&](std::size_t edge) { return graph.edges[edge].weight; });
-        if (shares.empty()) {
-            continue;
-        }
-        if (std::ranges::min(shares) > 0 && std::ranges::max(shares) > 1) {
-            const double sum = std::accumulate(shares.begin(), shares.end(), 0.0);
-            std::ranges::for_each(shares, [&](double& share) { share /= sum; });
-            layout.notes.emplace_back("weights above 1 count in proportion to those beside them");
-        }
-        shareRemainder(shares, graph.edges[edges.front()].action.place,
-                       layout.sites[layout.siteOfNode[node]].state.name);
-        // Where nodes are joined, each keeps a share by its number of edges.
-        for (std::size_t i = 0; i < edges.size(); ++i) {
-            layout.weights[edges[i]] = shares[i] * static_cast<double>(edges.size());
+    for (GuardedLayout::Site& site : layout.sites) {
+        for (GuardedLayout::Member& member : site.members) {
+            member.edges = std::move(outgoing[member.node.value_or(0)]);
+            if (areProportions(graph, member.edges)) {
+                layout.notes.emplace_back(
+                    "weights above 1 count in proportion to those beside them");
+            }
         }
     }
 }
@@ -151,9 +151,33 @@ GuardedLayout layOut(const GuardedGraph& graph, const std::string& source) {
     }
     GuardedLayout layout{.relevant = relevantNames(graph), .notes = graph.notes};
     joinSharedNodes(graph, layout);
-    weighEdges(graph, layout);
+    addEdges(graph, layout);
     chooseStart(graph, source, layout);
     return layout;
+}
+
+std::vector<double> chancesOf(const GuardedGraph& graph, const GuardedLayout::Member& member,
+                              std::span<const std::size_t> open, const std::string& state) {
+    std::vector<double> chances(open.size());
+    std::ranges::transform(open, chances.begin(),
+                           [&](std::size_t edge) { return graph.edges[edge].weight; });
+    const auto unweighted = std::ranges::count(chances, unstated);
+    const double sum = std::accumulate(chances.begin(), chances.end(), 0.0) -
+                       unstated * static_cast<double>(unweighted);
+    const bool hasGuards = std::ranges::any_of(member.edges, [&](std::size_t edge) {
+        return !trimmed(graph.edges[edge].guard.code).empty();
+    });
+    if (!member.node) {
+        return {1};
+    }
+    if (areProportions(graph, member.edges) || (unweighted == 0 && hasGuards && sum < 1)) {
+        std::ranges::for_each(chances, [&](double& chance) { chance /= sum; });
+    } else if (unweighted > 0 && hasGuards && std::abs(sum - 1) < 1e-12) {
+        std::ranges::replace(chances, unstated, 0.0); // They are for when a guard fails.
+    } else {
+        shareRemainder(chances, graph.edges[open.front()].action.place, state);
+    }
+    return chances;
 }
 
 } // namespace jackdaw::usage

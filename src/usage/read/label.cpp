@@ -1,5 +1,7 @@
 #include "usage/read/label.hpp"
 
+#include <array>
+
 #include <fmt/format.h>
 
 #include "support/text.hpp"
@@ -34,11 +36,19 @@ double takeProbability(std::string& text, const Place& place) {
         Pattern(R"(^\s*p\s*[=:]\s*)" + number + R"(\s*$)"),
         Pattern(R"(^\s*)" + share + R"(\s*$)"),
     };
+    // Nor is an operand one: "[load > (0.5)]", "/ gain = (0.25)".
+    static const Pattern operation(R"(.*\s(?:[=!<>]=|[=<>*])\s*)");
     for (const Pattern& form : forms) {
-        if (std::string found; form.within(text, &found)) {
-            RE2::Replace(&text, form, " ");
-            text = std::string(trimmed(text));
-            return parseProbability(found, place);
+        std::array<re2::StringPiece, 2> found;
+        for (std::size_t from = 0;
+             form.Match(text, from, text.size(), RE2::UNANCHORED, found.data(), found.size());) {
+            const auto at = static_cast<std::size_t>(found[0].data() - text.data());
+            from = at + found[0].size();
+            if (!operation.whole(std::string_view(text).substr(0, at))) {
+                const double probability = parseProbability(found[1].as_string(), place);
+                text = std::string(trimmed(text.replace(at, from - at, " ")));
+                return probability;
+            }
         }
     }
     return unstated;

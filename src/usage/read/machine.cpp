@@ -1,6 +1,7 @@
 #include "usage/read/machine.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 namespace jackdaw::usage {
 namespace {
@@ -122,6 +123,14 @@ void Machine::fire(Configuration& now, const Transition& transition) {
         sources.push_back(part->from);
         fired_[part - chart_.transitions.data()] = true;
     }
+    if (transition.local) {
+        const auto isBesideTarget = [&](VertexId id) {
+            return id != Statechart::root && chart_.parent(id) == transition.from &&
+                   chart_.holderIn(chart_.vertices[id].region, transition.to) != Statechart::root;
+        };
+        sources.clear();
+        std::ranges::copy_if(now.active, std::back_inserter(sources), isBesideTarget);
+    }
     if (!transition.internal) {
         fire(now, sources, {&transition.to, 1});
     }
@@ -150,9 +159,10 @@ bool Machine::isEnabled(const Configuration& now, const Transition& transition) 
     }
     return std::ranges::none_of(now.active, [&](VertexId inner) {
         return inner != transition.from && chart_.isWithin(inner, transition.from) &&
-               std::ranges::any_of(outgoing_[inner], [&](const Transition* other) {
-                   return other->trigger == transition.trigger && other->guard.empty();
-               });
+               (std::ranges::count(chart_.vertices[inner].deferred, transition.trigger) > 0 ||
+                std::ranges::any_of(outgoing_[inner], [&](const Transition* other) {
+                    return other->trigger == transition.trigger && other->guard.empty();
+                }));
     });
 }
 

@@ -1,11 +1,15 @@
+#include <algorithm>
 #include <array>
 #include <map>
 #include <utility>
+
+#include <fmt/format.h>
 
 #include "support/text.hpp"
 #include "usage/read/label.hpp"
 #include "usage/read/pattern.hpp"
 #include "usage/read/plantuml.hpp"
+#include "usage/read/plantuml_description.hpp"
 
 namespace jackdaw::usage {
 namespace {
@@ -26,6 +30,7 @@ public:
             throw InputError({chart_.file, open_.back().line}, "this block is never closed",
                              "add its }");
         }
+        settleDoubts();
     }
 
     Statechart chart() && { return std::move(chart_); }
@@ -33,6 +38,12 @@ public:
 private:
     struct Block {
         RegionId region;
+        unsigned line;
+    };
+
+    struct Doubt {
+        VertexId state;
+        std::string text;
         unsigned line;
     };
 
@@ -180,7 +191,7 @@ private:
         }
         declared_.insert(id);
         applyStereotype(id, decoration);
-        addInternalTransition(id, words);
+        addReactions(id, words);
         if (!opens.empty()) {
             open_.push_back({regionInside(id), line_});
         }
@@ -210,18 +221,42 @@ private:
         if (!described.whole(text, &name, &words)) {
             return false;
         }
-        addInternalTransition(end(name, "", true), words);
+        addReactions(end(name, "", true), words);
         return true;
     }
 
-    /// "event / action" in a state's description.
-    void addInternalTransition(VertexId state, const std::string& words) {
-        static const Pattern reaction(R"(\s*(?:\d+\.\s*)?([a-z_]\w*)(?:\s*\[.*\]\s*|\s+)/.*)");
-        static const Pattern activity("entry|enter|exit|do|on_?entry|on_?exit");
-        if (std::string event; reaction.whole(words, &event) && !activity.whole(event)) {
-            const Label parsed = label(words);
-            chart_.transitions.push_back(
-                {state, state, parsed.trigger, parsed.guard, parsed.probability, line_, true});
+    void addReactions(VertexId state, const std::string& description) {
+        for (const Reaction& reaction : reactionsIn(description)) {
+            if (reaction.kind == Reaction::Kind::Deferred) {
+                chart_.vertices[state].deferred.push_back(
+                    parseLabel(reaction.label, {chart_.file, line_}).trigger);
+            } else if (reaction.kind == Reaction::Kind::Doubtful) {
+                doubts_.push_back({state, reaction.label, line_});
+            } else {
+                addInternalTransition(state, reaction.label);
+            }
+        }
+    }
+
+    void addInternalTransition(VertexId state, const std::string& text) {
+        const Label parsed = label(text);
+        chart_.transitions.push_back(
+            {state, state, parsed.trigger, parsed.guard, parsed.probability, line_, true});
+    }
+
+    /// Text is a transition if it starts with a trigger that the diagram has elsewhere.
+    void settleDoubts() {
+        for (const auto& [state, text, line] : doubts_) {
+            line_ = line;
+            const std::string trigger = oneLine(text.substr(0, text.find_first_of("[/")));
+            if (std::ranges::count(chart_.transitions, trigger, &Transition::trigger) > 0) {
+                addInternalTransition(state, text);
+            } else {
+                chart_.notes.push_back(fmt::format(
+                    "\"{}\" in line {} is read as plain text; if it is a transition, put "
+                    "\"internal:\" before it",
+                    text, line));
+            }
         }
     }
 
@@ -232,6 +267,7 @@ private:
     std::set<VertexId> declared_;
     std::map<VertexId, RegionId> firstRegions_;
     std::map<std::pair<RegionId, VertexKind>, VertexId> specials_;
+    std::vector<Doubt> doubts_;
     unsigned line_ = 0;
 };
 

@@ -176,10 +176,15 @@ private:
         std::string value;
         if (include.whole(line.text, &name)) {
             const fs::path path = fs::path(stream.name()).parent_path() / name;
-            if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
+            if (name.starts_with('<') || name.find("://") != std::string::npos) {
                 diagram.notes.push_back(
                     fmt::format("line {} includes {}, which is not a file here and is left out",
                                 line.number, name));
+            } else if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
+                throw InputError(
+                    {file_, line.number},
+                    fmt::format("this includes {}, which is not a file here", name),
+                    "put it beside the diagram, or put ' before the line if it only has styles");
             } else if (depth == deepestInclude || ++includes_ > mostIncludes) {
                 throw InputError({file_, line.number}, name + " is included again and again",
                                  "remove the !include that leads back to it");

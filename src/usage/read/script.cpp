@@ -26,9 +26,14 @@ constexpr const char* scriptRunner = R"js((function (root, encode, decode) {
     return function (code, variables) {
         var name, out, given = decode('jx', variables);
         for (name in root) if (typeof root[name] !== 'function') delete root[name];
-        root.global = {};
+        var shared = {};
+        root.global = new Proxy(shared, {get: function (target, name) {
+            if (!(name in target)) throw new ReferenceError("identifier 'global." + name + "' undefined");
+            return target[name];
+        }});
+        code = code.replace(/typeof\s+global\.(\w+)/g, '("$1" in global ? $& : "undefined")');
         for (name in given) {
-            if (name.indexOf('global.') === 0) root.global[name.slice(7)] = given[name];
+            if (name.indexOf('global.') === 0) shared[name.slice(7)] = given[name];
             else root[name] = given[name];
         }
         try {
@@ -36,7 +41,7 @@ constexpr const char* scriptRunner = R"js((function (root, encode, decode) {
         } catch (error) {
             out = (error instanceof ReferenceError ? '1' : error instanceof SyntaxError ? '2' : '3') + '\x00\x00' + error;
         }
-        for (name in root.global) out += '\x00global.' + name + '\x00' + encode('jx', root.global[name]);
+        for (name in shared) out += '\x00global.' + name + '\x00' + encode('jx', shared[name]);
         for (name in root) {
             if (name !== 'global' && typeof root[name] !== 'function') out += '\x00' + name + '\x00' + encode('jx', root[name]);
         }

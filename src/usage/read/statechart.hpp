@@ -30,7 +30,8 @@ struct Vertex {
     std::string name;
     RegionId region = 0;
     unsigned line = 0;
-    std::string noteOnEntry; ///< A rule to state if a use gets here.
+    std::string noteOnEntry;           ///< A rule to state if a use gets here.
+    std::vector<std::string> deferred; ///< Triggers that wait while it is active.
 
     [[nodiscard]] bool isTransient() const { return kind >= VertexKind::Initial; }
     [[nodiscard]] bool isHistory() const { return kind >= VertexKind::ShallowHistory; }
@@ -44,6 +45,7 @@ struct Transition {
     double probability = unstated;
     unsigned line = 0;
     bool internal = false; ///< It neither leaves nor enters a state.
+    bool local = false;    ///< It leads into its source, which it does not leave.
 };
 
 /// A UML state machine. Vertex 0 is the machine itself, and lies in no region.

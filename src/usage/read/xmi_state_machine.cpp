@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -138,6 +139,7 @@ private:
         addContents(element, id, instance);
         const XmlElement* submachine = document_.one(element, "submachine");
         if (submachine != nullptr && !submachine->attribute("href").empty()) {
+            unread_.insert(id);
             chart_.notes.push_back(fmt::format(
                 "the submachine of \"{}\" is in another file, so it counts as a simple state",
                 element.attribute("name")));
@@ -150,9 +152,8 @@ private:
             const bool known = inner != nullptr && inner->vertices.contains(point);
             place(*connection, instance, known ? inner->vertices.at(point) : id);
         }
-        if (element.child("deferrableTrigger") != nullptr) {
-            chart_.notes.push_back(fmt::format("the triggers that \"{}\" defers are not sent in it",
-                                               element.attribute("name")));
+        for (const XmlElement* trigger : document_.all(element, "deferrableTrigger")) {
+            chart_.vertices[id].deferred.push_back(nameOfTrigger(*trigger));
         }
         return id;
     }
@@ -218,6 +219,9 @@ private:
                               .line = element.line};
         transition.internal =
             element.attribute("kind") == "internal" && transition.from == transition.to;
+        transition.local = element.attribute("kind") == "local" &&
+                           transition.from != transition.to &&
+                           chart_.isWithin(transition.to, transition.from);
         transition.probability = std::max({takeProbability(transition.guard, where),
                                            label.probability, document_.probabilityOf(element)});
         std::vector<std::string> triggers;
@@ -233,6 +237,14 @@ private:
             transition.probability /= static_cast<double>(triggers.size());
         }
         for (const std::string& trigger : triggers) {
+            if (trigger.empty() && unread_.contains(source.vertex)) {
+                throw InputError(
+                    where,
+                    fmt::format("this transition waits for the submachine of \"{}\", which is in "
+                                "another file",
+                                chart_.vertices[source.vertex].name),
+                    "export both machines into one file, or give the transition a trigger");
+            }
             transition.trigger = trigger;
             chart_.transitions.push_back(transition);
         }
@@ -243,6 +255,7 @@ private:
     std::map<const XmlElement*, std::vector<const XmlElement*>> outgoing_;
     std::deque<Instance> instances_;
     std::vector<Placed> placed_;
+    std::set<VertexId> unread_; ///< States whose submachine is in another file.
 };
 
 } // namespace
