@@ -6,14 +6,14 @@
 
 #include "runtime/embedded.hpp"
 #include "system/files.hpp"
-#include "system/process.hpp"
+#include "system/tool_failure.hpp"
 #include "worker/protocol.hpp"
 
 namespace jackdaw::engine {
 namespace {
 
 void mustRun(const std::vector<std::string>& words) {
-    if (const CommandResult result = run({words}); result.status != 0) {
+    if (const CommandResult result = runBuildTool({words}, {}); result.status != 0) {
         constexpr std::size_t shown = 1500;
         throw std::runtime_error("the instrumented code does not build:\n" +
                                  result.errors.substr(0, shown));

@@ -11,6 +11,7 @@
 #include "system/interrupt.hpp"
 #include "system/parallel.hpp"
 #include "system/process.hpp"
+#include "system/tool_failure.hpp"
 #include "worker/protocol.hpp"
 
 namespace jackdaw::engine {
@@ -78,6 +79,9 @@ struct Workers::Worker {
                              : search::TaskResult{.crashed = true};
         if (const std::string message = result.crashed ? readFile(errors.path()) : "";
             (!answer && !message.empty()) || message.starts_with("jackdaw")) {
+            if (!systemFailureIn(message).empty()) {
+                throw toolFailure({}, "a worker", message);
+            }
             throw std::runtime_error("a worker stopped: " + message);
         }
         return answer ? std::optional(std::move(result)) : std::nullopt;
@@ -117,7 +121,7 @@ Workers::run(std::size_t count, const std::function<search::Task(std::size_t)>& 
                 result = workers_[lane]->perform(task);
             }
             if (!result) {
-                throw std::runtime_error("a worker stopped twice at one task; memory may be short");
+                throw toolFailure({}, "a worker", "it was ended twice at one task");
             }
             results[index] = std::move(*result);
         });

@@ -1,5 +1,7 @@
 #include "frontend/harness.hpp"
 
+#include <array>
+
 #include <fmt/format.h>
 
 #include "model/variable_gaps.hpp"
@@ -42,6 +44,18 @@ std::string thunkOf(const Program& program, std::uint32_t index) {
         "static __attribute__((no_sanitize(\"undefined\"))) void jackdaw_call{}(char* "
         "jackdaw_in, void* jackdaw_out) {{ {} }}\n",
         index, call);
+}
+
+/// A later subsection follows the variable. The linker drops the section that is not its.
+std::string paddingOf(const Program& program, const Variable& variable) {
+    const std::uint32_t gap = gapAfter(program, variable);
+    std::string text;
+    for (const char* section :
+         variable.isConst ? std::array{".rodata", ".data.rel.ro"} : std::array{".data", ".bss"}) {
+        text += fmt::format(R"(__asm__(".pushsection \"{}.{}\", 1; .skip {}, {}; .popsection");)",
+                            section, variable.name, gap, variable.isConst ? constantGapByte : 0);
+    }
+    return gap != 0 ? text + "\n" : "";
 }
 
 /// Those that a pointer in an input may hold, or that a test may compare one with.
@@ -92,14 +106,7 @@ std::string harnessOf(const Program& program) {
         if (!variable.definition.empty()) {
             text += (isComplete ? alignedAttribute() : "") + variable.definition + "\n";
         }
-        if (needsPadding(program, variable)) {
-            // A later subsection follows the variable. The linker drops the section that is not
-            // its.
-            text += fmt::format(R"(__asm__(".pushsection .data.{0}, 1; .zero {1}; .popsection;"
-        ".pushsection .bss.{0}, 1; .zero {1}; .popsection");
-)",
-                                variable.name, variableAlignment);
-        }
+        text += paddingOf(program, variable);
         variables += variable.isLocal ? "0,\n" : fmt::format("&{},\n", variable.name);
     }
     const std::vector<bool> addressable = addressableFunctions(program);

@@ -31,6 +31,19 @@ bool isWrittenLiteral(const Stmt& node) {
     return literal != nullptr && literal->getLParenLoc().isValid();
 }
 
+/// Those that stand in a block, where a statement can follow them.
+void forEachDeclaration(const Body& body, llvm::function_ref<void(const DeclStmt&)> visit) {
+    forEachEvaluated(body.declaration.getBody(), [&](const Stmt& node) {
+        if (const auto* block = dyn_cast<CompoundStmt>(&node)) {
+            for (const Stmt* statement : block->body()) {
+                if (const auto* declarations = dyn_cast<DeclStmt>(statement)) {
+                    visit(*declarations);
+                }
+            }
+        }
+    });
+}
+
 void giveBounds(Body& body, const llvm::DenseSet<const VarDecl*>& addressed) {
     TokenEdits& edits = body.file.edits;
     const std::uint64_t alignment = gapAlignment(addressed, body.file.context);
@@ -50,24 +63,19 @@ void giveBounds(Body& body, const llvm::DenseSet<const VarDecl*>& addressed) {
                              "; jackdaw_local(jackdaw_literal, sizeof *jackdaw_literal, 1, 1); "
                              "jackdaw_literal; }))");
         }
-        const auto* block = dyn_cast<CompoundStmt>(&node);
-        for (const Stmt* statement :
-             block != nullptr ? block->body() : CompoundStmt::body_const_range({}, {})) {
-            const auto* declarations = dyn_cast<DeclStmt>(statement);
-            std::string text;
-            for (const Decl* declaration :
-                 declarations != nullptr ? declarations->getDeclGroup() : DeclGroupRef()) {
-                if (const auto* local = dyn_cast<VarDecl>(declaration); addressed.contains(local)) {
-                    text +=
-                        registration(*local, local->getType()->isConstantSizeType() ? alignment : 1,
+    });
+    forEachDeclaration(body, [&](const DeclStmt& statement) {
+        std::string text;
+        for (const Decl* declaration : statement.decls()) {
+            if (const auto* local = dyn_cast<VarDecl>(declaration); addressed.contains(local)) {
+                text += registration(*local, local->getType()->isConstantSizeType() ? alignment : 1,
                                      local->hasInit());
-                }
             }
-            if (!text.empty()) {
-                edits.wrap(statement->getSourceRange(),
-                           fmt::format("__attribute__((aligned({})))", alignment), "");
-                edits.append(statement->getEndLoc(), text);
-            }
+        }
+        if (!text.empty()) {
+            edits.wrap(statement.getSourceRange(),
+                       fmt::format("__attribute__((aligned({})))", alignment), "");
+            edits.append(statement.getEndLoc(), text);
         }
     });
     if (hasFrame) {
@@ -75,6 +83,23 @@ void giveBounds(Body& body, const llvm::DenseSet<const VarDecl*>& addressed) {
                          "jackdaw_enter_frame(); " +
                          parameters;
     }
+}
+
+/// A struct without an initialiser gets the bytes that the worker asks for. It fills those whose
+/// address is taken itself.
+void fillUnsetRecords(Body& body, const llvm::DenseSet<const VarDecl*>& addressed) {
+    forEachDeclaration(body, [&](const DeclStmt& statement) {
+        for (const Decl* declaration : statement.decls()) {
+            const auto* local = dyn_cast<VarDecl>(declaration);
+            if (local != nullptr && local->hasLocalStorage() && !local->hasInit() &&
+                local->getType()->isRecordType() && !addressed.contains(local) &&
+                local->getStorageClass() != SC_Register) {
+                body.file.edits.append(
+                    statement.getEndLoc(),
+                    fmt::format("jackdaw_leave_unset({}); ", local->getName().str()));
+            }
+        }
+    });
 }
 
 /// Gives each scalar without an initialiser a flag, which the optimiser mostly removes again.
@@ -137,6 +162,7 @@ llvm::DenseSet<const VarDecl*> addressedLocals(const FunctionDecl& function) {
 void addLocalProbes(Body& body) {
     const llvm::DenseSet<const VarDecl*> addressed = addressedLocals(body.declaration);
     giveBounds(body, addressed);
+    fillUnsetRecords(body, addressed);
     watchUnsetScalars(body, addressed);
 }
 

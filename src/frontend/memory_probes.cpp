@@ -1,4 +1,5 @@
 #include "frontend/access.hpp"
+#include "frontend/address_probes.hpp"
 #include "frontend/locals.hpp"
 #include "frontend/probes.hpp"
 #include "frontend/register_names.hpp"
@@ -22,6 +23,12 @@ std::uint64_t declaredLength(const Expr& base, const ASTContext& context) {
     return type->getZExtSize();
 }
 
+/// An integer such as `*p` or `a[i]`.
+bool isElement(const Expr& lvalue) {
+    return isa<ArraySubscriptExpr, UnaryOperator>(lvalue.IgnoreParens()) &&
+           lvalue.getType()->isIntegerType();
+}
+
 class MemoryPass {
 public:
     explicit MemoryPass(Body& body)
@@ -29,6 +36,7 @@ public:
 
     void run() {
         forEachEvaluated(body_.declaration.getBody(), [&](const Stmt& node) {
+            noteCopy(node);
             if (const auto access = accessIn(node, context_); access && needsProbe(*access)) {
                 probe(*access);
                 checkIndexes(*access->lvalue);
@@ -40,8 +48,6 @@ public:
                        binary->getRHS()->getType()->isPointerType() &&
                        !isConstant(*binary, context_) && !isWrittenNull(*binary->getRHS())) {
                 checkDifference(*binary);
-            } else if (binary != nullptr && scrambles(*binary)) {
-                refuseAddressesIn(*binary);
             }
         });
     }
@@ -54,23 +60,34 @@ private:
                pointer.EvaluateAsBooleanCondition(isSet, context_) && !isSet;
     }
 
-    /// As a hash does, and a test of alignment does not.
-    [[nodiscard]] bool scrambles(const BinaryOperator& binary) const {
-        return binary.getOpcode() == BO_Xor || binary.getOpcode() == BO_Mul ||
-               (binary.getOpcode() == BO_Rem && !isConstant(*binary.getRHS(), context_));
+    /// A loop that copies memory keeps each address whole.
+    void noteCopy(const Stmt& node) {
+        const auto* copy = dyn_cast<BinaryOperator>(&node);
+        if (copy != nullptr && copy->getOpcode() == BO_Assign && isElement(*copy->getLHS())) {
+            const Expr* source = copy->getRHS()->IgnoreParenImpCasts();
+            if (context_.getTypeSize(source->getType()) == context_.getTypeSize(copy->getType())) {
+                copied_.insert(source);
+            }
+        }
     }
 
-    /// What comes of an address differs from run to run, as its distance from null does.
-    void refuseAddressesIn(const BinaryOperator& binary) {
-        forEachEvaluated(&binary, [&](const Stmt& node) {
-            const auto* cast = dyn_cast<CastExpr>(&node);
-            if (cast != nullptr && cast->getCastKind() == CK_PointerToIntegral &&
-                !isConstant(*cast, context_) && refused_.insert(cast).second) {
-                body_.file.edits.wrap(
-                    cast->getSubExpr()->getSourceRange(), "({ __auto_type jackdaw_end = (",
-                    "); jackdaw_subtract(0, (jackdaw_address)jackdaw_end); jackdaw_end; })");
-            }
-        });
+    /// Through a union, a cast, or a pointer to what is narrower than an address.
+    [[nodiscard]] bool mayReadAnAddress(const MemoryAccess& access) const {
+        const Expr& lvalue = *access.lvalue->IgnoreParens();
+        const VarDecl* variable = variableBehind(lvalue);
+        const auto* unary = dyn_cast<UnaryOperator>(access.root);
+        const Expr* pointer =
+            unary != nullptr && !access.isArrow ? unary->getSubExpr() : access.root;
+        const bool isNarrow = 8 * access.size < context_.getTypeSize(context_.VoidPtrTy);
+        if (mayHoldAnAddress(lvalue, context_)) {
+            return true;
+        }
+        if (isa<ExplicitCastExpr>(pointer->IgnoreParens())) {
+            return lvalue.getType()->isRealFloatingType() ||
+                   (isNarrow && lvalue.getType()->isIntegerType());
+        }
+        return isNarrow && isElement(lvalue) && !copied_.contains(&lvalue) &&
+               (variable == nullptr || !variable->getType().isConstant(context_));
     }
 
     void checkDifference(const BinaryOperator& difference) {
@@ -122,7 +139,7 @@ private:
             check = fmt::format("jackdaw_accessed({}, {}, {}, {}, {})", pointer, access.offset,
                                 access.size, mode, site);
         }
-        if (access.reads && mayHoldAnAddress(*access.lvalue, context_)) {
+        if (access.reads && mayReadAnAddress(access)) {
             check += fmt::format("; jackdaw_punned((const volatile char*){} + {})", pointer,
                                  access.offset);
         }
@@ -186,13 +203,14 @@ private:
     Body& body_;
     const ASTContext& context_;
     llvm::DenseSet<const VarDecl*> addressed_;
-    llvm::DenseSet<const CastExpr*> refused_;
+    llvm::DenseSet<const Expr*> copied_;
     unsigned temporaries_ = 0;
 };
 
 } // namespace
 
 void addMemoryProbes(Body& body) {
+    addAddressProbes(body);
     MemoryPass(body).run();
 }
 

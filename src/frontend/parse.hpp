@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,7 @@ struct ParsedFile {
     clang::ASTContext& context;
     clang::Preprocessor& preprocessor;
     TokenEdits& edits;
+    std::optional<bool> hasAddressesAsNumbers; ///< Kept here by the pass that works it out.
 
     /// Where the user wrote this: for a token from a macro, the place of the macro's use.
     [[nodiscard]] Place placeOf(clang::SourceLocation location) const;

@@ -8,6 +8,8 @@
 #define JACKDAW_SITE (JACKDAW_CONTROL + 0x4)          /* unsigned: the last call out of the unit */
 #define JACKDAW_MUTANT (JACKDAW_CONTROL + 0x8)        /* unsigned: the mutant that is switched on */
 #define JACKDAW_INEXACT (JACKDAW_CONTROL + 0xC)       /* byte: libm was called */
+#define JACKDAW_FILL (JACKDAW_CONTROL + 0xD)          /* byte: what unset local variables hold */
+#define JACKDAW_FILLED (JACKDAW_CONTROL + 0xE)        /* byte: there was such a variable */
 #define JACKDAW_STEP (JACKDAW_CONTROL + 0x10)         /* unsigned: the step of integration */
 #define JACKDAW_HITS (JACKDAW_CONTROL + 0x40)         /* a byte for each edge */
 #define JACKDAW_WATCHED (JACKDAW_CONTROL + 0x100400)  /* a byte for each condition */

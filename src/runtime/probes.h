@@ -19,13 +19,13 @@ void jackdaw_accessed(jackdaw_address base, unsigned offset, unsigned size, unsi
                       unsigned site);
 void* jackdaw_device(jackdaw_address base, unsigned offset, unsigned size, unsigned mode,
                      unsigned site);
-__attribute__((noreturn)) void jackdaw_out_of_fuel(unsigned site);
+__attribute__((cold)) void jackdaw_out_of_fuel(unsigned site);
 __attribute__((noreturn)) void jackdaw_bad_index(unsigned site);
 __attribute__((noreturn)) void jackdaw_unset(unsigned site);
 void jackdaw_callee(void* function, unsigned site);
 void jackdaw_subtracted(jackdaw_address left, jackdaw_address right);
 void jackdaw_leapt(jackdaw_address from, jackdaw_address to, unsigned site);
-void jackdaw_punned(const volatile char* member);
+void jackdaw_taken_apart(jackdaw_size number);
 int jackdaw_round(unsigned site);
 void jackdaw_variadic_argument(unsigned size, int is_float, int is_pointer);
 unsigned jackdaw_enter_variadic(void);
@@ -104,6 +104,27 @@ JACKDAW_INLINE void jackdaw_at(unsigned site, int is_inexact) {
     if (is_inexact) {
         JACKDAW_BYTE(JACKDAW_INEXACT, 0) = 1;
     }
+}
+
+/* These two are macros, so that nothing is left of them where no rare thing is looked for. */
+#define jackdaw_scramble(number) (void)JACKDAW_RARELY(jackdaw_check_number(number))
+#define jackdaw_leave_unset(local) (void)JACKDAW_RARELY(jackdaw_fill(&local, sizeof local))
+
+JACKDAW_INLINE int jackdaw_check_number(jackdaw_bits number) {
+    if (JACKDAW_RARELY(number - JACKDAW_MEMORY < JACKDAW_SPAN)) {
+        jackdaw_taken_apart((jackdaw_size)number);
+    }
+    return 0;
+}
+
+JACKDAW_INLINE void jackdaw_punned(const volatile char* part) {
+    jackdaw_check_number(*(const jackdaw_size*)((jackdaw_size)part & -sizeof(jackdaw_size)));
+}
+
+JACKDAW_INLINE int jackdaw_fill(jackdaw_address local, jackdaw_size size) {
+    __builtin_memset((void*)local, JACKDAW_BYTE(JACKDAW_FILL, 0), size);
+    JACKDAW_BYTE(JACKDAW_FILLED, 0) = 1;
+    return 0;
 }
 
 /* Objects lie further apart than this. */

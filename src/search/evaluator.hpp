@@ -100,6 +100,10 @@ public:
     /// The test that `input` makes, with the assertions to kill those of `mutants` that it can.
     virtual TestCase observe(const Input& input, std::span<const std::uint32_t> mutants) = 0;
 
+    /// Those of `mutants` on which `test` fails, with just the checks that it has.
+    virtual std::vector<std::uint32_t> killedBy(const TestCase& test,
+                                                std::span<const std::uint32_t> mutants) = 0;
+
     /// Whether runs report approaches to the edges of a condition, or to a mutant.
     virtual void watch(std::uint32_t condition, bool isWatched) = 0;
     virtual void track(std::uint32_t mutant, bool isTracked) = 0;

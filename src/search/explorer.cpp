@@ -33,7 +33,7 @@ Explorer::Explorer(const Task& given, Evaluator& runner)
         if (run.ending <= Ending::Rejected) {
             const std::vector<std::uint32_t> infected = run.infected;
             const EntryPointer entry = archive.admit(candidate, run);
-            if (!candidate.hasMetMutants && !infected.empty()) {
+            if (!candidate.hasMetMutants && !infected.empty() && meetsMutants(candidate.input)) {
                 archive.admitKills(entry,
                                    evaluator.kills(candidate.input, infected, Proof::Asserted));
             }
@@ -45,6 +45,15 @@ Explorer::Explorer(const Task& given, Evaluator& runner)
     end_ = evaluator.work +
            std::max(task.work, std::min((task.step != 0 ? 1 : 4) * evaluator.work, 16 * task.work));
     evaluator.fuelLimit = leastFuel;
+}
+
+/// An input waits for the search that has its liberty, so that a plainer one can kill first.
+bool Explorer::meetsMutants(const Input& input) const {
+    const auto mutants =
+        std::span(task.wanted)
+            .subspan(std::min<std::size_t>(program.edgeCount(), task.wanted.size()));
+    return std::ranges::find(mutants, 1) != mutants.end() &&
+           libertyOf(program, input) <= task.liberty;
 }
 
 void Explorer::tryUntried() {
@@ -209,7 +218,7 @@ TaskResult Explorer::result() {
                       .milestones = archive.milestones};
     for (const EntryPointer& entry : archive.entries()) {
         result.inputs.push_back(entry->candidate);
-        result.inputs.back().hasMetMutants = !program.siteOfMutant.empty();
+        result.inputs.back().hasMetMutants |= meetsMutants(entry->candidate.input);
     }
     evaluator.fuelLimit = Evaluator::fullFuel;
     for (const Feature feature : archive.frontier(true)) {

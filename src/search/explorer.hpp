@@ -52,6 +52,7 @@ private:
     Sighting attemptAsIs(Draft& draft, bool mustRepair);
     const Run* recover(Draft& draft, const Run& run, bool mustRepair);
     void admit(const Input& input, bool isNews);
+    [[nodiscard]] bool meetsMutants(const Input& input) const;
     void tryUntried();
 
     Dictionary dictionary_;

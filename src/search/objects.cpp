@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/object_size.hpp"
+
 namespace jackdaw::search {
 namespace {
 
@@ -51,7 +53,7 @@ std::optional<Pointer> freshPointee(const Program& program, Input& input, TypeId
                       : byteType;
         element = types[seenAs].isByte() && !types[element].isByte() ? byteType : element;
     }
-    if (types[element].prefix.empty() || types[element].size > maxObjectSize) {
+    if (types[element].prefix.empty() || types[element].size > maxLargeObjectSize) {
         return std::nullopt;
     }
     const std::uint32_t index =

@@ -80,6 +80,19 @@ TestCase finish(const Candidate& candidate, const Task& task, Evaluator& evaluat
     return whole;
 }
 
+std::vector<TestCase> judged(std::vector<TestCase> tests, Evaluator& evaluator) {
+    const Program& program = evaluator.program;
+    for (TestCase& test : tests) {
+        const std::vector<std::uint32_t> killed =
+            evaluator.killedBy(test, mutantsIn(program, test.features));
+        std::erase_if(test.features, [&](Feature feature) {
+            return feature >= program.edgeCount() &&
+                   std::ranges::count(killed, feature - program.edgeCount()) == 0;
+        });
+    }
+    return tests;
+}
+
 /// Empty when the fault does not come again, as with a loop that is only long.
 std::vector<Finding> explain(const Finding& finding, std::uint64_t work, Evaluator& evaluator) {
     const bool hangs = finding.fault.kind == FaultKind::Hang;
@@ -124,6 +137,9 @@ TaskResult resultOf(const Task& task, Evaluator& evaluator) {
     }
     if (task.kind == TaskKind::Merge) {
         return {.inputs = merge(task, evaluator)};
+    }
+    if (task.kind == TaskKind::Judge) {
+        return {.tests = judged(task.tests, evaluator)};
     }
     for (Feature feature = program.edgeCount(); feature < task.wanted.size(); ++feature) {
         evaluator.track(feature - program.edgeCount(), task.wanted[feature] != 0);

@@ -34,6 +34,7 @@ enum class TaskKind : std::uint8_t {
     Paths,   ///< As Search, for independent paths through `function`; then shrinks a basis.
     Callers, ///< Whether one of `inputs` passes a buffer's end, with the arguments of `callSites`.
     Replay,  ///< The shortest starts of `inputs` that take each edge, and their faults.
+    Judge,   ///< Leaves each of `tests` only the kills that its checks bear out.
 };
 
 /// A piece of work whose result depends on nothing but its fields and the unit.
@@ -57,6 +58,7 @@ struct Task {
     Scenario scenario;      ///< Binds Search and Finish. `inputs` have its calls.
     /// On the steady clock. Work only estimates time, so a timed task also ends here.
     double deadline = std::numeric_limits<double>::infinity();
+    std::vector<TestCase> tests;
 };
 
 /// When a search first showed a wanted feature.

@@ -2,14 +2,12 @@
 
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "frontend/edge_counting.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
-#include "system/process.hpp"
 #include "verify/rewritten_build.hpp"
+#include "verify/test_program.hpp"
 
 namespace jackdaw::verify {
 namespace {
@@ -54,14 +52,10 @@ Measurement measure(const emit::SuiteUnit& unit, const Program& program, const s
     }
     std::erase_if(counting.files,
                   [&](const std::string& file) { return file.starts_with(folder.string()); });
-    const CommandResult ran = run({.words = {build.make(counting.text), "-v"}, .directory = out});
-    if (ran.status > 1 || ran.output.find(" passed, ") == std::string::npos) {
-        throw InputError(
-            {displayName(out / build.source().filename())},
-            fmt::format("the test program ended with status {}, outside any test", ran.status),
-            "look for a constructor that crashes or exits, in the unit or in your own tests");
-    }
-    return {measuredTestsIn(ran.output, program.edgeCount()), std::move(counting.files)};
+    const std::string log =
+        runTestProgram({.words = {build.make(counting.text), "-v"}, .directory = out},
+                       {displayName(out / build.source().filename())}, "the test program");
+    return {measuredTestsIn(log, program.edgeCount()), std::move(counting.files)};
 }
 
 } // namespace jackdaw::verify

@@ -1,6 +1,7 @@
 #include "verify/replay.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <fmt/format.h>
@@ -14,8 +15,10 @@
 #include "system/files.hpp"
 #include "system/parallel.hpp"
 #include "system/process.hpp"
+#include "system/tool_failure.hpp"
 #include "verify/run_log.hpp"
 #include "verify/support_objects.hpp"
+#include "verify/test_program.hpp"
 
 namespace jackdaw::verify {
 namespace {
@@ -40,6 +43,11 @@ public:
         bool found = false;
         std::string_view error;
         for (const std::string_view line : split(errors, '\n')) {
+            if (line.find("fatal error: ") != line.npos ||
+                line.find("compiler error: ") != line.npos) {
+                error = {}; // The compiler's own trouble, wherever it happened to be.
+                continue;
+            }
             const auto at = line.find("error: ");
             error = at != std::string_view::npos ? line.substr(at + 7) : error;
             const auto after =
@@ -55,37 +63,21 @@ public:
         return found;
     }
 
-    /// Rejects the tests that two runs of one program disagree on.
-    void rejectUnsteady(std::map<std::string, Verdict>& first,
-                        std::map<std::string, Verdict> second,
-                        std::span<const emit::TestText> tests, std::span<Verdict> verdicts) const {
-        for (const auto& [start, test] : starts) {
-            const Verdict& before = first[tests[test].name];
-            const Verdict& after = second[tests[test].name];
-            if (before.failedChecks.size() != after.failedChecks.size() ||
-                before.rejection.empty() != after.rejection.empty()) {
-                verdicts[test].rejection = "its result changes from run to run";
-            }
-        }
-    }
-
     std::map<unsigned, std::size_t> starts;
     std::vector<emit::TestText> included;
 };
 
-/// Through a union, code can take an address for a number unseen. Each run has other addresses, so
-/// such a unit's tests run again, as often as about a second allows.
-std::size_t repeatsFor(const Program& program, std::size_t tests) {
-    const auto isPointer = [&](const Field& field) {
-        return program.types[field.type].kind == TypeKind::Pointer;
-    };
-    const bool mayPun = std::ranges::any_of(program.types, [&](const Type& type) {
-        return type.kind == TypeKind::Union && std::ranges::any_of(type.fields, isPointer) &&
-               !std::ranges::all_of(type.fields, isPointer);
-    });
-    constexpr std::size_t mostRuns = 2000;
-    constexpr std::size_t mostRepeats = 24;
-    return mayPun ? std::min(mostRepeats, mostRuns / (tests + 1)) : 0;
+/// Whether a register lies where ASan keeps the stack of a 32-bit program, or the shadow of its
+/// stack, its heap or its code. The test support maps registers over the rest of ASan's memory.
+bool collidesWithAsan(const Program& program) {
+    constexpr std::array<std::pair<std::uint32_t, std::uint32_t>, 3> taken = {
+        {{0x2AB00000, 0x2B400000}, {0x3DF00000, 0x3FFFFFFF}, {0xF0000000, 0xFFFFFFFF}}};
+    return program.pointerSize == 4 &&
+           std::ranges::any_of(program.fixedAddresses, [&](std::uint32_t address) {
+               return std::ranges::any_of(taken, [&](const auto& range) {
+                   return range.first <= address && address <= range.second;
+               });
+           });
 }
 
 void add(Verdict& verdict, const Verdict& more, unsigned start, std::size_t lines) {
@@ -128,25 +120,34 @@ Replayer::Replayer(fs::path folder, emit::SuiteUnit unit, const Program& program
     writeFile(folder_ / "moved.rsp", remaps + "-fmacro-prefix-map=../=moved/");
 }
 
+std::string Replayer::shortfall() const {
+    return unit_.usesRegisters && collidesWithAsan(program_)
+               ? "its tests were not replayed under AddressSanitizer, which needs the addresses of "
+                 "some of its registers"
+               : "";
+}
+
 std::vector<Replayer::Build> Replayer::builds() const {
     const std::string clang =
         "-fuse-ld=lld -Wl,--threads=1 -fvisibility=hidden -gline-tables-only ";
     const std::string undefined =
         "undefined -fno-sanitize=shift-base,function -fno-sanitize-recover=all";
-    // ASan cannot run beside the register hooks. MSan cannot either, nor in 32 bits: there the
-    // builds fill unset variables with different bytes, and checks of them disagree.
+    // MSan cannot run beside the register hooks, nor in 32 bits. There the builds fill unset memory
+    // with different bytes, and checks of it disagree.
     const bool hasMsan = !unit_.usesRegisters && !unit_.source.build.is32Bit;
-    std::vector<Build> all = {{"checked", clangProgram,
-                               clang + "-ftrivial-auto-var-init=pattern -fsanitize=" +
-                                   (unit_.usesRegisters ? "" : "address,") + undefined},
-                              {"moved", clangProgram,
-                               clang + "@moved.rsp " +
-                                   (hasMsan ? "-fsanitize=memory -fno-sanitize-memory-param-retval"
-                                            : "-ftrivial-auto-var-init=zero")},
-                              {"plain", "gcc", "-pipe"}};
+    const bool hasAsan = shortfall().empty();
+    std::vector<Build> all = {
+        {"checked", hasAsan ? "under AddressSanitizer" : "under UBSan", clangProgram,
+         clang + "-ftrivial-auto-var-init=pattern -fsanitize=" + (hasAsan ? "address," : "") +
+             undefined},
+        {"moved", hasMsan ? "under MemorySanitizer" : "from clang", clangProgram,
+         clang + "@moved.rsp -DJACKDAW_HEAP_FILL=0 " +
+             (hasMsan ? "-fsanitize=memory -fno-sanitize-memory-param-retval"
+                      : "-ftrivial-auto-var-init=zero")},
+        {"plain", "from gcc", "gcc", "-pipe"}};
     if (unit_.source.build.fusesFloats && canFuseFloats()) {
         // gcc fuses only when it optimises. As for live patches, functions must stay as they are.
-        all.push_back({"fused", "gcc",
+        all.push_back({"fused", "with fused floats", "gcc",
                        "-pipe -O2 -mfma -ffp-contract=fast -fno-tree-vectorize "
                        "-flive-patching=inline-only-static"});
     }
@@ -176,7 +177,7 @@ CommandResult Replayer::make(const std::string& target, std::size_t index) const
     for (const std::string& name : restoreSupportObjects(settings, folder_ / support)) {
         command.words.push_back("--assume-old=" + (support / name).string());
     }
-    CommandResult result = run(command);
+    CommandResult result = runBuildTool(command, {displayName(unit_.source.path)});
     if (result.status == 0) {
         keepSupportObjects(settings, folder_ / support);
     }
@@ -198,12 +199,13 @@ bool Replayer::replayOnce(std::span<const emit::TestText> tests, std::span<Verdi
     std::vector<CommandResult> results(all.size());
     const auto runTests = [&](const Build& build, const std::string& options,
                               const std::string& test) {
-        return run({.words = {"sh", "-c", R"(exec "$0" -v $1 2>&1)",
-                              folder_ / build.name / ("test_" + unit_.stem), test},
-                    .directory = folder_,
-                    .environment = {"ASAN_OPTIONS=detect_leaks=0:" + options,
-                                    "MSAN_OPTIONS=" + options, "UBSAN_OPTIONS=" + options}})
-            .output;
+        Command command{.words = {folder_ / build.name / ("test_" + unit_.stem), "-v"},
+                        .directory = folder_,
+                        .environment = {"ASAN_OPTIONS=detect_leaks=0:" + options,
+                                        "MSAN_OPTIONS=" + options, "UBSAN_OPTIONS=" + options}};
+        command.words.insert(command.words.end(), test.empty() ? 0 : 1, test);
+        return runTestProgram(command, {displayName(unit_.source.path)},
+                              "its test program " + build.description);
     };
     forEachInParallel(all.size(), jobs_, [&](std::size_t index, unsigned /*lane*/) {
         const Build& build = all[index];
@@ -240,12 +242,6 @@ bool Replayer::replayOnce(std::span<const emit::TestText> tests, std::span<Verdi
             }
             add(verdicts[test], verdict, start, std::ranges::count(tests[test].text, '\n'));
         }
-        for (std::size_t left =
-                 all[index].name == "plain" ? repeatsFor(program_, layout.starts.size()) : 0;
-             left > 0; --left) {
-            layout.rejectUnsteady(logged, readRunLog(runTests(all[index], "", ""), unitName), tests,
-                                  verdicts);
-        }
     }
     return isBuilt;
 }
@@ -256,6 +252,16 @@ std::vector<Verdict> Replayer::replay(std::span<const emit::TestText> tests, boo
     while (!replayOnce(tests, verdicts)) {
     }
     return verdicts;
+}
+
+std::string causeOf(const Verdict& verdict) {
+    if (!verdict.rejection.empty() || verdict.failedChecks.empty()) {
+        return verdict.rejection;
+    }
+    const std::string& message = verdict.failedChecks[0].message;
+    const auto value = message.find(" is ");
+    return value == std::string::npos ? message
+                                      : message.substr(0, value) + " differs from build to build";
 }
 
 bool dropFailedChecks(TestCase& test, const emit::TestText& text, const Verdict& verdict) {

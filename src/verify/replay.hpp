@@ -41,13 +41,17 @@ public:
     /// Builds what needs no tests, so that a replay with the same `usesRegisters` is quicker.
     void prepare(bool usesRegisters);
 
-    /// Throws InputError when the unit itself does not build.
+    /// Throws InputError when the unit itself does not build, or a tool cannot do its work.
     [[nodiscard]] std::vector<Verdict> replay(std::span<const emit::TestText> tests,
                                               bool usesRegisters);
+
+    /// What the last replay could not check, for the report. Mostly empty.
+    [[nodiscard]] std::string shortfall() const;
 
 private:
     struct Build {
         std::string name;
+        std::string description;
         std::string compiler;
         std::string flags;
     };
@@ -65,7 +69,11 @@ private:
     emit::Files written_;
 };
 
-/// Takes the failed checks out of a test. False when that leaves no sound test.
+/// Why a test fails, without the values, which may be addresses.
+[[nodiscard]] std::string causeOf(const Verdict& verdict);
+
+/// Takes the failed checks out of a test. False when that leaves no sound test. Its kills may have
+/// rested on those checks, and must then be confirmed.
 bool dropFailedChecks(TestCase& test, const emit::TestText& text, const Verdict& verdict);
 
 } // namespace jackdaw::verify

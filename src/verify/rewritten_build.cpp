@@ -5,7 +5,7 @@
 #include "support/c_text.hpp"
 #include "support/error.hpp"
 #include "system/files.hpp"
-#include "system/process.hpp"
+#include "system/tool_failure.hpp"
 
 namespace jackdaw::verify {
 
@@ -49,7 +49,8 @@ fs::path RewrittenBuild::make(const std::string& text, const std::vector<fs::pat
     for (const fs::path& object : objects) {
         command.words.push_back(fmt::format("--eval={}: {}", program, object.filename().string()));
     }
-    if (const CommandResult built = run(command); built.status != 0) {
+    if (const CommandResult built = runBuildTool(command, {displayName(unit_.source.path)});
+        built.status != 0) {
         constexpr std::size_t shown = 1200;
         throw InputError({displayName(out_ / ("user_" + unit_.stem + ".c"))},
                          "the tests do not build:\n" + built.errors.substr(0, shown),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "worker/loop_watch.hpp"
 #include "worker/machine.hpp"
 #include "worker/tracer.hpp"
 
@@ -34,6 +35,7 @@ void Machine::fail(const Fault& fault) {
 
 void Machine::failAccess(Address base, Address bad, Address end, std::uint32_t site) {
     if (base < nullPage) {
+        failsInAnyBuild = bad < nullPage && end != bad;
         fail(FaultKind::NullPointer, site);
     }
     if (allMemory.holds(bad) && (shadowOf(bad) & shade::freed) != 0) {
@@ -42,7 +44,7 @@ void Machine::failAccess(Address base, Address bad, Address end, std::uint32_t s
     Fault fault = faultAt(FaultKind::OutOfBounds, site);
     fault.object = objectAt(bad);
     if (fault.object != none) {
-        const Address begin = objectAddress(fault.object);
+        const Address begin = addresses_[fault.object];
         fault.end =
             bad < begin ? -1 : static_cast<std::int32_t>(std::min(end - begin, objectStride));
         fault.base = static_cast<std::int32_t>(base - begin);
@@ -179,9 +181,19 @@ void Machine::infects(std::uint32_t mutant, double distance) {
 
 void Machine::spend(Address fuel) {
     fuelLeft() -= static_cast<std::int32_t>(std::min<Address>(fuel, fullFuel));
-    if (fuelLeft() < 0) {
+    if (fuelLeft() < 0 && loopWatch == nullptr) {
         fail(FaultKind::Hang, none);
     }
+    fuelLeft() = std::max(fuelLeft(), 0);
+}
+
+void Machine::runOutOfFuel(std::uint32_t site) {
+    const Address caller = addressOf(__builtin_frame_address(0)) + sizeof(Address);
+    if (loopWatch == nullptr || !stackArea.holds(caller) ||
+        !loopWatch->look({caller, stackArea.end() - caller})) {
+        fail(FaultKind::Hang, site);
+    }
+    fuelLeft() = 0;
 }
 
 Address Machine::allocate(Address size) {
@@ -211,7 +223,7 @@ void Machine::release(Address block) {
     if (allocated != nullptr && allocated->region.begin == block && !allocated->isFreed) {
         allocated->isFreed = true;
         shadeAs(allocated->region, shade::freed);
-    } else if (object == none || block != objectAddress(object) || objects_[object].isFreed) {
+    } else if (object == none || block != addresses_[object] || objects_[object].isFreed) {
         fail(fault);
     } else if (input_->objects[object].onHeap) {
         objects_[object].isFreed = objects_[object].isStale = true;

@@ -4,14 +4,11 @@
 #include "worker/machine.hpp"
 
 namespace jackdaw::worker {
-namespace {
 
 std::uint64_t hashOf(std::uint64_t hash, Region bytes) {
     machine->work += 2 + bytes.size / 32;
     return mixHash(hash, std::hash<std::string_view>{}({at<char>(bytes.begin), bytes.size}));
 }
-
-} // namespace
 
 void Digest::called(std::uint32_t function, const Address* arguments, std::string_view text) {
     const Program& program = machine->program;

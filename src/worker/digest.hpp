@@ -4,6 +4,9 @@
 
 namespace jackdaw::worker {
 
+/// Mixes `bytes` into `hash`.
+[[nodiscard]] std::uint64_t hashOf(std::uint64_t hash, Region bytes);
+
 /// One number for all that a test could see of a run, and a little more.
 class Digest final : public Observer {
 public:

@@ -34,12 +34,11 @@ Image::Image(const Program& program, const std::string& library)
     for (const std::uint32_t index : byAddress_) {
         const Region region = variables_[index];
         const Variable& variable = program.variables[index];
-        if (region.size != 0 && region.begin % variableAlignment == 0 &&
-            !program.types[variable.type].isFlexible) {
-            shadeAs({region.end(), needsPadding(program, variable)
-                                       ? variableAlignment
-                                       : -region.end() % variableAlignment},
-                    0);
+        const Region gap{region.end(), gapAfter(program, variable)};
+        const std::uint8_t padding = variable.isConst ? constantGapByte : 0;
+        if (region.begin % variableAlignment == 0 && validExtent(gap.begin, gap.size) == gap.size &&
+            std::all_of(at(gap.begin), at(gap.end()), [&](auto byte) { return byte == padding; })) {
+            shadeAs(gap, 0);
         }
     }
     for (const std::uint32_t index : byAddress_) {

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cstdlib>
 
+#include "worker/addresses.hpp"
 #include "worker/machine.hpp"
 #include "worker/text.hpp"
 #include "worker/tracer.hpp"
@@ -26,6 +27,7 @@ Address moveBytes(Address to, Address from, Address size) {
     const bool carriesUnset = allMemory.holds(from) && allMemory.holds(to) &&
                               std::memchr(at(from), unsetByte, size) != nullptr;
     check(to, size, JACKDAW_WRITE);
+    refuseBrokenAddresses(to, {from, size});
     for (Address i = 0; carriesUnset && i < size; ++i) {
         if (isUnset(from + i)) {
             shadowOf(to + i) = (shadowOf(to + i) & shade::local) | shade::valid | shade::unset;
@@ -171,12 +173,15 @@ Address jackdaw_memchr(Address bytes, int byte, Address size) {
     if (const char wanted = static_cast<char>(byte); machine->tracer != nullptr) {
         machine->tracer->comparedText({at<char>(bytes), size}, {&wanted, 1}, 0);
     }
-    return addressOf(std::memchr(at(bytes), byte, size));
+    const Address found = addressOf(std::memchr(at(bytes), byte, size));
+    refuseAddressBytes({bytes, found != 0 ? found + 1 - bytes : size});
+    return found;
 }
 
 int jackdaw_memcmp(Address left, Address right, Address size) {
     check(left, size, JACKDAW_READ, true);
     check(right, size, JACKDAW_READ, true);
+    refuseComparedAddresses(left, right, size);
     return compare({at<char>(left), size}, {at<char>(right), size}, false, 0);
 }
 

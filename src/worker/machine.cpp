@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/object_size.hpp"
 #include "model/scenario.hpp"
 #include "worker/tracer.hpp"
 
@@ -11,6 +12,8 @@ namespace jackdaw::worker {
 Machine* machine = nullptr;
 
 namespace {
+
+static_assert(maxLargeObjectSize + 2 * objectStride <= largeObjectStride);
 
 // Each call has a result, and three more places follow.
 static_assert((maxScenarioCalls + 3) * resultStride <= resultArea.size);
@@ -123,7 +126,7 @@ void Machine::prepare(const Input& input) {
     run_.approaches.clear();
     run_.infected.clear();
     occurrences_ = allocations = variadicArguments = 0;
-    usesResults_ = false;
+    usesResults_ = failsInAnyBuild = false;
     fuelLeft() = static_cast<std::int32_t>(fuelLimit);
     *at<std::uint32_t>(JACKDAW_SITE) = none;
     *at(JACKDAW_INEXACT) = 0;
@@ -134,8 +137,12 @@ void Machine::prepare(const Input& input) {
     outside.clear();
     for (auto index = static_cast<std::uint32_t>(input.objects.size()); index < placedCount_;
          ++index) {
-        shadeAs({objectAddress(index), std::exchange(objects_[index].shadedSize, 0)}, 0);
+        shadeAs(std::exchange(objects_[index].shaded, {}), 0);
     }
+    for (const std::uint32_t index : largeObjects_) {
+        shadeAs(std::exchange(objects_[index].shaded, {}), 0);
+    }
+    largeObjects_.clear();
     placedCount_ = static_cast<std::uint32_t>(input.objects.size());
     for (std::uint32_t index = 0; index < placedCount_; ++index) {
         place(index);
@@ -148,14 +155,27 @@ void Machine::prepare(const Input& input) {
     }
 }
 
+/// Zero when there is none.
+Address Machine::roomFor(std::uint32_t index, std::uint32_t size) {
+    const Object& object = input_->objects[index];
+    if (size <= maxObjectSize && object.count <= maxObjectSize) [[likely]] {
+        return objectAddress(index);
+    }
+    if (!fitsInAnInput(program.types, object) || largeObjects_.size() == mostLargeObjects) {
+        return 0;
+    }
+    largeObjects_.push_back(index);
+    work += size / 64;
+    return largeObjectArea.begin + (largeObjects_.size() - 1) * largeObjectStride + objectStride;
+}
+
 void Machine::place(std::uint32_t index) {
     const Object& object = input_->objects[index];
     Placed& placed = objects_[index];
-    const Region region = object.role == Role::Global
-                              ? image.variable(object.key)
-                              : Region{objectAddress(index), sizeOf(program.types, object)};
-    if (object.role != Role::Global &&
-        (region.size > maxObjectSize || object.count > maxObjectSize)) {
+    const std::uint32_t size = sizeOf(program.types, object);
+    const Region region = object.role == Role::Global ? image.variable(object.key)
+                                                      : Region{roomFor(index, size), size};
+    if (object.role != Role::Global && region.begin == 0) {
         run_.ending = Ending::Abandoned;
         placed.size = 0;
         return;
@@ -163,11 +183,11 @@ void Machine::place(std::uint32_t index) {
     addresses_[index] = region.begin;
     placed.size = region.size;
     placed.isFreed = false;
-    const std::uint32_t shaded = object.role == Role::Memory ? region.size : 0;
-    if (shaded != placed.shadedSize || placed.isStale) {
-        shadeAs({objectAddress(index), placed.shadedSize}, 0);
-        shadeAs({objectAddress(index), shaded}, shade::plain);
-        placed.shadedSize = shaded;
+    const Region shaded = object.role == Role::Memory ? region : Region{};
+    if (shaded.size != placed.shaded.size || placed.isStale) {
+        shadeAs(placed.shaded, 0);
+        shadeAs(shaded, shade::plain);
+        placed.shaded = shaded;
         placed.isStale = false;
     }
     if (object.role != Role::Global) {
@@ -231,9 +251,14 @@ Region Machine::regionOf(std::uint32_t object) const {
 }
 
 std::uint32_t Machine::objectAt(Address address) const {
+    if (largeObjectArea.holds(address)) {
+        const Address slot = (address - largeObjectArea.begin) / largeObjectStride;
+        return slot < largeObjects_.size() ? largeObjects_[slot] : none;
+    }
     const auto index = static_cast<std::uint32_t>((address - objectArea.begin) / objectStride);
     return objectArea.holds(address) && index < placedCount_ &&
-                   input_->objects[index].role == Role::Memory
+                   input_->objects[index].role == Role::Memory &&
+                   objectArea.holds(addresses_[index])
                ? index
                : none;
 }

@@ -12,6 +12,7 @@
 
 namespace jackdaw::worker {
 
+class LoopWatch;
 class Observer;
 class Tracer;
 
@@ -27,6 +28,8 @@ public:
                                      search::Proof proof) override;
     double relativeError(const Input& input, std::uint32_t mutant) override;
     TestCase observe(const Input& input, std::span<const std::uint32_t> mutants) override;
+    std::vector<std::uint32_t> killedBy(const TestCase& test,
+                                        std::span<const std::uint32_t> mutants) override;
     void watch(std::uint32_t condition, bool isWatched) override;
     void track(std::uint32_t mutant, bool isTracked) override;
     void focusOn(search::Focus focus) override;
@@ -48,6 +51,8 @@ public:
                   std::uint64_t right);
     void infects(std::uint32_t mutant, double distance);
     void spend(Address fuel);
+    /// Ends the run, unless `loopWatch` wants more of it. The caller has pushed all registers.
+    [[gnu::noinline]] void runOutOfFuel(std::uint32_t site);
     bool areOrdered(Address left, Address right);
 
     /// Whether a `va_arg` now takes from what the input passed, here or through a `va_list`.
@@ -77,8 +82,10 @@ public:
     Outside outside;
     Tracer* tracer = nullptr;
     Observer* observer = nullptr;
+    LoopWatch* loopWatch = nullptr;
     bool isRunning = false;
-    std::uint64_t textGap = 0; ///< How far apart the texts last compared were.
+    bool failsInAnyBuild = false; ///< The last run's fault needs no sanitizer to show.
+    std::uint64_t textGap = 0;    ///< How far apart the texts last compared were.
     std::uint32_t allocations = 0;
     std::uint32_t variadicArguments = 0; ///< The most that one call has taken.
     std::uint32_t variadicTaken = 0;     ///< By the current call.
@@ -89,13 +96,14 @@ public:
 private:
     struct Placed {
         std::uint32_t size = 0;
-        std::uint32_t shadedSize = 0;
+        Region shaded;
         bool isStale = false;
         bool isFreed = false;
     };
 
     void prepare(const Input& input);
     void place(std::uint32_t index);
+    [[nodiscard]] Address roomFor(std::uint32_t index, std::uint32_t size);
     void store(const Cell& cell);
     [[nodiscard]] Address addressFor(const Pointer& pointer) const;
     void callAll();
@@ -114,6 +122,7 @@ private:
     std::vector<std::uint64_t> infectedIn_; ///< The last execution in which each mutant was.
     std::array<Placed, maxObjects> objects_{};
     std::array<Address, maxObjects> addresses_{};
+    std::vector<std::uint32_t> largeObjects_; ///< In the order of their places.
     std::uint32_t placedCount_ = 0;
     bool usesResults_ = false;
     bool isLastCall_ = false;

@@ -11,6 +11,8 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <system_error>
+#include <utility>
 
 #include "search/task.hpp"
 #include "support/clock.hpp"
@@ -42,10 +44,33 @@ void setAlarm(double deadline) {
     setitimer(ITIMER_REAL, &alarm, nullptr);
 }
 
+/// Fuel bounds every probed loop. This ends a run that loops in the C library or in assembly, and
+/// no task for being long on a slow machine.
+void startWatchdog() {
+    struct sigaction action{};
+    action.sa_handler = [](int /*number*/) {
+        constexpr int mostTicks = 60;
+        static std::uint64_t executions = 0;
+        static int ticks = 0;
+        if (std::exchange(executions, machine->executions) == machine->executions ||
+            ++ticks == mostTicks) {
+            _exit(1);
+        }
+    };
+    action.sa_flags = SA_ONSTACK;
+    sigaction(SIGPROF, &action, nullptr);
+    constexpr itimerval tick{{10, 0}, {10, 0}};
+    setitimer(ITIMER_PROF, &tick, nullptr);
+}
+
+/// Under a limit on memory, a task that gets none says nothing of the unit.
+constexpr int outOfMemory = 3;
+
 void enterSandbox(std::string& filter) {
-    // Fuel bounds every probed loop. This ends one in the C library, or in assembly.
-    constexpr itimerval watchdog{{}, {20, 0}};
-    setitimer(ITIMER_PROF, &watchdog, nullptr);
+    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+        std::set_new_handler([] { _exit(outOfMemory); });
+    }
+    startWatchdog();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     const sock_fprog program{static_cast<unsigned short>(filter.size() / sizeof(sock_filter)),
                              reinterpret_cast<sock_filter*>(filter.data())};
@@ -63,6 +88,9 @@ std::string_view performApart(const std::string& message, Setup& setup, Mailbox&
     for (int tries = 0; tries == 0 || (tries == 1 && WTERMSIG(status) == SIGKILL); ++tries) {
         mailbox.size = 0;
         const pid_t child = fork();
+        if (child < 0) {
+            throw std::system_error(errno, std::generic_category(), "cannot start a task");
+        }
         if (child == 0) {
             const auto task = wire::decode<search::Task>(message);
             setAlarm(task.deadline);
@@ -75,6 +103,12 @@ std::string_view performApart(const std::string& message, Setup& setup, Mailbox&
         }
         waitpid(child, &status, 0);
     }
+    if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGXCPU)) {
+        throw std::runtime_error(std::string("a task was ended: ") + strsignal(WTERMSIG(status)));
+    }
+    if (WIFEXITED(status) && WEXITSTATUS(status) == outOfMemory) {
+        throw std::runtime_error("a task ran out of memory");
+    }
     return {mailbox.bytes.data(), status == 0 ? mailbox.size : 0};
 }
 
@@ -86,6 +120,9 @@ int serve() {
     Machine theMachine(setup.program, setup.library); // Tasks reach it through `machine`.
     void* shared = mmap(nullptr, sizeof(Mailbox), PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (shared == MAP_FAILED) {
+        throw std::system_error(errno, std::generic_category(), "cannot map room for results");
+    }
     const std::string crashed = wire::encode(search::TaskResult{.crashed = true});
     while (const auto task = receiveMessage(channel)) {
         const std::string_view result = performApart(*task, setup, *static_cast<Mailbox*>(shared));
@@ -100,6 +137,9 @@ int serve() {
 int main() {
     try {
         _exit(jackdaw::worker::serve());
+    } catch (const std::bad_alloc&) {
+        std::fputs("jackdaw-worker: out of memory\n", stderr);
+        return 1;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "jackdaw-worker: %s\n", error.what());
         return 1;

@@ -9,18 +9,20 @@
 namespace jackdaw::worker {
 
 Address validExtent(Address address, Address limit) {
+    // What follows a local variable is valid too, but is whatever earlier calls have left there.
+    const std::uint8_t wanted =
+        shade::valid | (stackArea.holds(address) ? shadowOf(address) & shade::local : 0);
     Address size = 0;
     while (size < limit && allMemory.holds(address + size) &&
-           (shadowOf(address + size) & shade::valid) != 0) {
+           (shadowOf(address + size) & wanted) == wanted) {
         ++size;
     }
     return size;
 }
 
 void mapMemory() {
-
-    for (const Region region :
-         {controlArea, objectArea, resultArea, deviceArea, heapArea, stackArea, shadowArea}) {
+    for (const Region region : {controlArea, objectArea, resultArea, deviceArea, heapArea,
+                                stackArea, largeObjectArea, shadowArea}) {
         if (mmap(at(region.begin), region.size, PROT_READ | PROT_WRITE,
                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1,
                  0) == MAP_FAILED) {
@@ -30,6 +32,7 @@ void mapMemory() {
         madvise(at(region.begin), region.size, MADV_NOHUGEPAGE);
     }
     shadeAs(stackArea, shade::plain);
+    *at(JACKDAW_FILL) = unsetByte;
 }
 
 Address Heap::allocate(Address size) {
@@ -64,7 +67,8 @@ void Locals::add(Region variable, Address alignment, bool isSet) {
         return;
     }
     if (!isSet) {
-        std::memset(at(variable.begin), unsetByte, variable.size);
+        std::memset(at(variable.begin), *at(JACKDAW_FILL), variable.size);
+        *at(JACKDAW_FILLED) = 1;
     }
     shadeAs(variable, shade::local | (isSet ? shade::plain : shade::valid | shade::unset));
     constexpr Address widestGap = 64;

@@ -37,6 +37,14 @@ inline constexpr Region resultArea{JACKDAW_MEMORY + 0x5A00000, 0x90000};
 inline constexpr Region deviceArea{JACKDAW_MEMORY + 0x5B00000, 0x40000};
 inline constexpr Region heapArea{JACKDAW_MEMORY + 0x6000000, 0x400000};
 inline constexpr Region stackArea{JACKDAW_STACK, JACKDAW_STACK_SIZE};
+inline constexpr Address largeObjectStride = 0x200000;
+inline constexpr std::uint32_t mostLargeObjects = 7;
+inline constexpr Region largeObjectArea{JACKDAW_MEMORY + 0x7200000,
+                                        mostLargeObjects* largeObjectStride};
+
+[[nodiscard]] constexpr bool isAmongInputObjects(Address address) {
+    return objectArea.holds(address) || largeObjectArea.holds(address);
+}
 
 /// Objects lie far apart, so that a stray index misses its neighbours, and staggered for the cache.
 [[nodiscard]] constexpr Address objectAddress(std::uint32_t index) {
@@ -56,7 +64,7 @@ inline constexpr std::uint8_t plain = valid | quick;
 inline constexpr std::uint8_t readOnly = valid | constant | JACKDAW_READ;
 } // namespace shade
 
-/// What memory holds until something sets it.
+/// What memory holds until something sets it. The test support fills its heap with it too.
 inline constexpr std::uint8_t unsetByte = 0xAA;
 
 inline std::uint8_t& shadowOf(Address address) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/registers.hpp"
+#include "worker/addresses.hpp"
 
 namespace jackdaw::worker {
 
@@ -12,7 +13,7 @@ void Naming::add(Region region, Access pointer, TypeId element) {
 
 std::optional<std::string> Naming::textAt(Address address, Address limit) {
     const Address extent = validExtent(address, limit);
-    for (Address length = 0; length < extent && !isUnset(address + length); ++length) {
+    for (Address length = 0; length < extent && isSteady(address + length); ++length) {
         if (*at(address + length) == 0) {
             return std::string(at<char>(address), length);
         }
@@ -91,6 +92,9 @@ Value Naming::valueOf(Address base, const Leaf& leaf) const {
         // An address in an integer, as for a DMA register.
         const auto named = addressValue(static_cast<Address>(bits), voidType);
         return named && leaf.size == sizeof(Address) ? *named : Value{};
+    }
+    if (isPartOfAnAddress(address)) {
+        return {};
     }
     Leaf shape = leaf;
     shape.offset = 0;

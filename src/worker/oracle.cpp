@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "worker/addresses.hpp"
 #include "worker/tracer.hpp"
 
 namespace jackdaw::worker {
@@ -62,12 +63,12 @@ Fact::Weight Oracle::weigh(Region bytes) const {
         return Fact::Weight::Changed;
     }
     const bool wasWatched =
-        objectArea.holds(bytes.begin) || machine_.image.variableAt(bytes.begin) != none;
+        isAmongInputObjects(bytes.begin) || machine_.image.variableAt(bytes.begin) != none;
     return wasWatched && shadowOf(bytes.begin) == shade::plain ? Fact::Weight::Rewritten
                                                                : Fact::Weight::Untouched;
 }
 
-void Oracle::add(Access access, Value value, Fact::Weight weight, Address bytesAt) {
+void Oracle::add(Access access, Value value, Fact::Weight weight) {
     if (value.form != Value::Form::Any && facts_.size() < mostFacts &&
         (weight != Fact::Weight::Untouched || ++untouched_ <= mostUntouched)) {
         facts_.push_back({{Check::Kind::Equal,
@@ -76,8 +77,7 @@ void Oracle::add(Access access, Value value, Fact::Weight weight, Address bytesA
                            {std::move(value)},
                            false,
                            isInEvent_ ? currentCrossing() : none},
-                          weight,
-                          isInEvent_ ? 0 : bytesAt});
+                          weight});
     }
 }
 
@@ -199,8 +199,7 @@ void Oracle::visitBytes(const Access& access, TypeId element, Region region) {
     if (const auto text = types_[element].isCharacter ? Naming::textAt(region.begin, region.size)
                                                       : std::nullopt) {
         next = text->size() + 1;
-        add(access, {.form = Value::Form::Text, .bytes = *text}, weigh({region.begin, next}),
-            region.begin);
+        add(access, {.form = Value::Form::Text, .bytes = *text}, weigh({region.begin, next}));
     }
     // Pieces of one weight. A short gap between changes, or a short array, stays in one piece.
     constexpr Address gap = 8;
@@ -211,14 +210,15 @@ void Oracle::visitBytes(const Access& access, TypeId element, Region region) {
         return weigh({region.begin + std::max(begin, next),
                       std::min(begin + size, region.size) - std::max(begin, next)});
     };
+    machine_.work += region.size / 4;
     while (next < region.size) {
-        if (isUnset(region.begin + next)) {
+        if (!isSteady(region.begin + next)) {
             ++next;
             continue;
         }
         const Fact::Weight weight = weightAt(next);
         Address end = next + 1;
-        while (end < region.size && end - next < piece && !isUnset(region.begin + end) &&
+        while (end < region.size && end - next < piece && isSteady(region.begin + end) &&
                (end % gap != 0 || weightAt(end) == weight)) {
             ++end;
         }
@@ -226,7 +226,7 @@ void Oracle::visitBytes(const Access& access, TypeId element, Region region) {
             {.form = Value::Form::Bytes,
              .leaf = leafOf(types_, element, 0),
              .bytes = std::string(at<char>(region.begin + next), end - next)},
-            weight, region.begin + next);
+            weight);
         next = end;
     }
 }

@@ -8,12 +8,16 @@
 
 namespace jackdaw::worker {
 
+/// How many of a run's events get checks.
+inline constexpr std::uint32_t mostRecordedEvents = 48;
+/// The test support keeps this much of what a stub's argument points to.
+inline constexpr Address longestArgument = 256;
+
 /// A check that holds for a run, and why it might be worth stating.
 struct Fact {
     enum class Weight : std::uint8_t { Changed, Rewritten, Untouched };
     Check check;
     Weight weight = Weight::Changed;
-    Address bytesAt = 0; ///< For the contents of an array that outlives the call.
 };
 
 /// Lists all that a test could assert of one run.
@@ -45,7 +49,7 @@ private:
     };
 
     [[nodiscard]] Fact::Weight weigh(Region bytes) const;
-    void add(Access access, Value value, Fact::Weight weight, Address bytesAt = 0);
+    void add(Access access, Value value, Fact::Weight weight);
     void visit(const Access& access, TypeId id, Address address, Address end);
     void visitField(const Access& access, const Field& field, Address address, Address end);
     void visitLeaf(const Access& access, Address base, const Leaf& leaf);

@@ -6,13 +6,6 @@
 #include "worker/tracer.hpp"
 
 namespace jackdaw::worker {
-namespace {
-
-constexpr std::uint32_t mostRecordedEvents = 48;
-/// The test support keeps this much of what a stub's argument points to.
-constexpr Address longestArgument = 256;
-
-} // namespace
 
 /// What a pointer argument reaches now, where the final state will not show it.
 void Oracle::visitArgument(std::uint32_t function, std::uint32_t index, const Address* arguments) {
@@ -32,7 +25,7 @@ void Oracle::visitArgument(std::uint32_t function, std::uint32_t index, const Ad
     }
     size = validExtent(address, std::min(size, longestArgument));
     const bool isTransient =
-        !objectArea.holds(address) && machine_.image.variableAt(address) == none &&
+        !isAmongInputObjects(address) && machine_.image.variableAt(address) == none &&
         (length != none || stackArea.holds(address) || types_[element].isRecord());
     if (size != 0 && !types_[element].prefix.empty() &&
         (stackArea.holds(address) == ((shadowOf(address) & shade::local) != 0)) &&

@@ -24,6 +24,7 @@ constexpr Address pageSize = 4096;
 Outside::Outside(Machine& owner) : machine_(owner), stubs_(owner.program.functions.size()) {}
 
 void Outside::clear() {
+    stepsToLeave_ = none;
     if (!std::exchange(isUsed_, false)) {
         return;
     }
@@ -41,7 +42,7 @@ void Outside::clear() {
     dirty_.clear();
     pendingWrite_ = {};
     steps_ = events_ = rounds_ = leftWithinCall_ = 0;
-    usedRegisters_ = false;
+    usedRegisters_ = playedRegisterScript_ = false;
 }
 
 Outside::Stub& Outside::stubFor(std::uint32_t function) {
@@ -80,7 +81,7 @@ void Outside::activate(std::uint32_t index) {
 void Outside::step() {
     isUsed_ = true;
     finishWrite();
-    if (rounds_ > machine_.input().rounds ||
+    if ((stepsToLeave_ != none ? steps_ == stepsToLeave_ : rounds_ > machine_.input().rounds) ||
         (machine_.input().step != 0 && (steps_ >= mostStepsFromARoot || events_ >= mostEvents))) {
         machine_.leave(Ending::Left);
     }
@@ -121,7 +122,10 @@ void Outside::startRound() {
     constexpr std::uint32_t quietRounds = 300;
     if (++rounds_ > machine_.input().rounds + quietRounds) {
         finishWrite();
-        machine_.leave(Ending::Spins);
+        // A timer ends such a test, so all before the loop must be over long before it does.
+        constexpr std::uint32_t mostFuel = 20'000;
+        const bool isSoon = machine_.fuelLimit - std::max(fuelLeft(), 0) <= mostFuel;
+        machine_.leave(isSoon ? Ending::Spins : Ending::Abandoned);
     }
     machine_.spend(1);
 }
@@ -261,7 +265,7 @@ void Outside::playRead(Address base, Address named, Region real, std::uint32_t s
     }
     const std::uint32_t read = port.reads++;
     if (port.script != none) {
-        usedRegisters_ = true;
+        usedRegisters_ = playedRegisterScript_ = true;
         const TypeId type = machine_.input().objects[port.script].type;
         std::memcpy(at(real.begin), at(elementOf(port.script, read)),
                     std::min<Address>(real.size, machine_.program.types[type].size));
@@ -292,6 +296,29 @@ void Outside::recordWrite() {
         object != none && events_ != before) {
         writtenObjects_.set(object);
     }
+}
+
+std::uint64_t Outside::scriptPosition() const {
+    const auto lengthOf = [&](std::uint32_t script) {
+        return script != none ? machine_.input().objects[script].count : 0;
+    };
+    std::uint64_t position = 0;
+    for (const Port& port : ports_) {
+        position += std::min(port.reads, lengthOf(port.script));
+    }
+    for (const std::uint32_t function : touched_) {
+        const Stub& stub = stubs_[function];
+        position += std::min(stub.calls, std::max(lengthOf(stub.results), lengthOf(stub.errors)));
+    }
+    for (const std::uint32_t index : writes_) {
+        const Object& object = machine_.input().objects[index];
+        position += std::min(stubs_[object.key].calls, object.call + 1U);
+    }
+    return position;
+}
+
+Region Outside::registerPages() const {
+    return {deviceArea.begin, pages_.size() * pageSize};
 }
 
 std::vector<std::uint32_t> Outside::registerBlocks() const {

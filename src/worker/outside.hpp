@@ -45,6 +45,7 @@ public:
     void startRound();
     void startTarget() {
         steps_ = rounds_ = 0;
+        stepsToLeave_ = stepLimit;
         hadEvents_ = events_ != 0;
         writtenObjects_.reset();
     }
@@ -54,6 +55,14 @@ public:
     [[nodiscard]] bool hadEventsBeforeTarget() const { return hadEvents_; }
     [[nodiscard]] bool usedRegisters() const { return usedRegisters_; }
 
+    [[nodiscard]] bool playedRegisterScript() const { return playedRegisterScript_; }
+
+    /// A number that grows as long as some script has values left.
+    [[nodiscard]] std::uint64_t scriptPosition() const;
+
+    /// The memory that stands for fixed addresses.
+    [[nodiscard]] Region registerPages() const;
+
     /// The objects that had a volatile write which counts as an event, since `startTarget`.
     [[nodiscard]] std::vector<std::uint32_t> registerBlocks() const;
 
@@ -61,6 +70,9 @@ public:
     [[nodiscard]] std::uint32_t unheardEvents() const {
         return events_ - std::min(events_, mostEvents);
     }
+
+    /// Unless `none`, the target is left after this many steps, and not after the input's rounds.
+    std::uint32_t stepLimit = none;
 
 private:
     /// The test support records this many calls and writes.
@@ -107,9 +119,11 @@ private:
     std::uint32_t steps_ = 0;
     std::uint32_t events_ = 0;
     std::uint32_t rounds_ = 0;
+    std::uint32_t stepsToLeave_ = none;
     std::uint32_t leftWithinCall_ = 0;
     std::bitset<maxObjects> writtenObjects_;
     bool usedRegisters_ = false;
+    bool playedRegisterScript_ = false;
     bool hadEvents_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "worker/addresses.hpp"
 #include "worker/machine.hpp"
 
 using namespace jackdaw;
@@ -15,13 +16,6 @@ namespace {
 bool lieApart(Address left, Address right) {
     return (left < objectArea.begin) != (right < objectArea.begin) ||
            !machine->areOrdered(left, right);
-}
-
-/// Of an object, of its end, or of a function.
-bool isAnAddress(Address number) {
-    return allMemory.holds(number - 1) && allMemory.holds(number) &&
-           (shadowOf(number) != 0 || shadowOf(number - 1) != 0 ||
-            machine->image.functionAt(number) != none);
 }
 
 } // namespace
@@ -45,7 +39,9 @@ Address jackdaw_device(Address base, unsigned offset, unsigned size, unsigned mo
 }
 
 void jackdaw_out_of_fuel(unsigned site) {
-    machine->fail(FaultKind::Hang, site);
+    __builtin_unwind_init();
+    machine->runOutOfFuel(site);
+    asm volatile("" ::: "memory"); // No tail call, which would pop the registers first.
 }
 
 void jackdaw_bad_index(unsigned site) {
@@ -59,6 +55,7 @@ void jackdaw_unset(unsigned site) {
 void jackdaw_callee(Address function, unsigned site) {
     *at<std::uint32_t>(JACKDAW_SITE) = site;
     if (function == 0) {
+        machine->failsInAnyBuild = true;
         machine->fail(FaultKind::NullPointer, site);
     }
 }
@@ -82,10 +79,8 @@ void jackdaw_leapt(Address from, Address to, unsigned site) {
     }
 }
 
-void jackdaw_punned(Address member) {
-    // An address differs from run to run, and so does any number that is a part of it.
-    const Address word = member - member % sizeof(Address);
-    if (allMemory.holds(word) && isAnAddress(*at<Address>(word))) {
+void jackdaw_taken_apart(Address number) {
+    if (isAnAddress(number)) {
         machine->leave(Ending::Abandoned);
     }
 }

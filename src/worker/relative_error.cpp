@@ -5,8 +5,7 @@
 #include <limits>
 
 #include "search/values.hpp"
-#include "worker/machine.hpp"
-#include "worker/oracle.hpp"
+#include "worker/baseline.hpp"
 #include "worker/tracer.hpp"
 
 namespace jackdaw::worker {
@@ -23,9 +22,7 @@ struct Outputs {
 
 Outputs outputsOf(Machine& owner, const Input& input, std::uint32_t mutant) {
     Oracle oracle(owner);
-    owner.observer = &oracle;
-    Outputs outputs{(mutant == none ? owner.run(input) : owner.runMutant(input, mutant)).ending};
-    owner.observer = nullptr;
+    Outputs outputs{runObserved(input, mutant, oracle)};
     if (passes(outputs.ending)) {
         outputs.facts = oracle.facts();
     }

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "worker/addresses.hpp"
 #include "worker/machine.hpp"
 
 namespace jackdaw::worker {
@@ -41,7 +42,11 @@ const char* checkConversion(const char* rest, va_list& arguments) {
         precision = isPrecision && number >= 0 ? number : precision;
     }
     if (*rest == 's') {
-        checkedText(va_arg(arguments, Address), static_cast<Address>(precision));
+        const auto text = va_arg(arguments, Address);
+        if (text == 0 && precision != 0) {
+            machine->fail(FaultKind::NullPointer, none); // Some libraries print a word for it.
+        }
+        checkedText(text, static_cast<Address>(precision));
     } else if (*rest == '\0' || *rest == 'n' || *rest == '$') {
         machine->leave(Ending::Abandoned);
     } else if (std::strchr("aAeEfFgG", *rest) != nullptr) {
@@ -66,7 +71,9 @@ std::string_view checkedText(Address text, Address limit) {
         length = strnlen(at<char>(text), limit);
     }
     if (limit != 0) {
-        machine->access(text, {text, std::min(length + 1, limit)}, JACKDAW_READ, true, none);
+        const Region read{text, std::min(length + 1, limit)};
+        machine->access(text, read, JACKDAW_READ, true, none);
+        refuseAddressBytes(read);
     }
     return {at<char>(text), length};
 }
@@ -74,7 +81,7 @@ std::string_view checkedText(Address text, Address limit) {
 std::optional<std::string_view> formatted(const char* format, va_list arguments) {
     const std::string_view text = checkedText(addressOf(format));
     // A format from the input would take arguments that nobody passed.
-    if (objectArea.holds(addressOf(format)) && text.find('%') != std::string_view::npos) {
+    if (isAmongInputObjects(addressOf(format)) && text.find('%') != std::string_view::npos) {
         machine->leave(Ending::Abandoned);
     }
     va_list copy;

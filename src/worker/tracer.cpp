@@ -89,9 +89,9 @@ Pointer Tracer::pointerTo(Address address) {
         return {};
     }
     if (const std::uint32_t object = machine_.objectAt(address);
-        object != none && address >= objectAddress(object)) {
+        object != none && address >= machine_.regionOf(object).begin) {
         return {Pointer::To::Object, object,
-                static_cast<std::uint32_t>(address - objectAddress(object))};
+                static_cast<std::uint32_t>(address - machine_.regionOf(object).begin)};
     }
     if (const std::uint32_t variable = machine_.image.variableAt(address); variable != none) {
         const std::uint32_t object = adopt(
@@ -176,7 +176,7 @@ void Tracer::read(Address base, Region bytes, std::uint32_t site) {
         readLeaves(adopt(offer->writer), offer->region.begin,
                    {bytes.begin, std::min(bytes.size, offer->region.end() - bytes.begin)}, kind);
     } else if (const std::uint32_t object = machine_.objectAt(bytes.begin); object != none) {
-        readLeaves(object, objectAddress(object), bytes, kind);
+        readLeaves(object, machine_.regionOf(object).begin, bytes, kind);
     } else if (const Pointer global = pointerTo(bytes.begin); global.to == Pointer::To::Object) {
         readLeaves(global.index, bytes.begin - global.offset, bytes, kind);
     }

@@ -32,6 +32,12 @@ struct CheckedPlace {
     machine->fail(kind, none);
 }
 
+FaultKind faultOfDivision(Address dividend, Address divisor) {
+    // Even without optimising, gcc works out `0 / x`, `1 / x` and `x / x` with no division.
+    machine->failsInAnyBuild = divisor == 0 && dividend > 1;
+    return divisor == 0 ? FaultKind::DivisionByZero : FaultKind::SignedOverflow;
+}
+
 void onSignal(int number, siginfo_t* details, void* /*context*/) {
     if (!machine->isRunning) {
         _exit(1);
@@ -45,6 +51,7 @@ void onSignal(int number, siginfo_t* details, void* /*context*/) {
                                                                          : FaultKind::Crash;
     }
     machine->work += 1000;
+    machine->failsInAnyBuild = kind == FaultKind::NullPointer;
     machine->fail(kind, none);
 }
 
@@ -73,8 +80,7 @@ JACKDAW_HANDLER(add_overflow_abort, FaultKind::SignedOverflow)
 JACKDAW_HANDLER(sub_overflow_abort, FaultKind::SignedOverflow)
 JACKDAW_HANDLER(mul_overflow_abort, FaultKind::SignedOverflow)
 JACKDAW_HANDLER(negate_overflow_abort, FaultKind::SignedOverflow)
-JACKDAW_HANDLER(divrem_overflow_abort,
-                right == 0 ? FaultKind::DivisionByZero : FaultKind::SignedOverflow)
+JACKDAW_HANDLER(divrem_overflow_abort, faultOfDivision(left, right))
 JACKDAW_HANDLER(shift_out_of_bounds_abort, FaultKind::InvalidShift)
 JACKDAW_HANDLER(out_of_bounds_abort, FaultKind::OutOfBounds)
 JACKDAW_HANDLER(float_cast_overflow_abort, FaultKind::FloatConversion)

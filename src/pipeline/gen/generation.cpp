@@ -10,6 +10,7 @@
 #include "engine/search_build.hpp"
 #include "pipeline/gen/callers.hpp"
 #include "pipeline/gen/distil.hpp"
+#include "pipeline/gen/kills.hpp"
 #include "pipeline/gen/paths.hpp"
 #include "pipeline/gen/solving.hpp"
 #include "pipeline/gen/sound_tests.hpp"
@@ -81,6 +82,9 @@ public:
             prepared.get();
         }
         makeTests(replayer);
+        if (!result_.tests.empty() && !replayer.shortfall().empty()) {
+            result_.notes.push_back(replayer.shortfall());
+        }
         result_.closest = campaign_.closest();
         result_.executions += workers_->executions();
         for (const std::uint32_t function : unit_.targets) {
@@ -240,6 +244,8 @@ private:
             searchFor(goals_, Liberty::Public, forMutants.share(0.25), 0.1);
             searchFor(goals_, Liberty::Private, forMutants.share(forMutants.isTimed() ? 0.8 : 0.6),
                       0.5);
+            searchFor(mutantsBehindStubs(program_, goals_, campaign_.candidates()), Liberty::Divert,
+                      forMutants.share(0.2), 0.05);
             settleSurvivors(forMutants);
         } else if (goals_.size() > sought) {
             result_.notes.emplace_back(
@@ -329,7 +335,7 @@ private:
     bool keepSound(verify::Replayer& replayer, Distilled& fresh) {
         shareOutCrossings(program_, fresh.tests, given_);
         const std::vector<std::size_t> rejected =
-            addSoundTests(program_, fresh.tests, replayer, result_);
+            addSoundTests(program_, fresh.tests, replayer, *workers_, result_);
         for (const std::size_t index : rejected) {
             campaign_.reject(fresh.origins[index]);
         }

@@ -6,6 +6,7 @@
 
 #include "model/unit_report.hpp"
 #include "pipeline/gen/unit.hpp"
+#include "pipeline/review/constant_pins.hpp"
 #include "search/task.hpp"
 #include "solver/solver.hpp"
 
@@ -29,6 +30,7 @@ struct Generated {
     std::map<Feature, search::Sighting> closest;
     std::map<Feature, std::string>
         rejections; ///< Why the tests that showed a feature were unsound.
+    Pins pins;      ///< Today's values of the constants that the tests name.
     solver::Solution solution;
     std::vector<std::string> notes;
     std::vector<ProgressPoint> progress;

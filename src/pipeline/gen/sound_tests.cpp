@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "pipeline/gen/kills.hpp"
+
 namespace jackdaw::gen {
 namespace {
 
@@ -29,6 +31,17 @@ Finding findingOf(const Program& program, const TestCase& test, const verify::Ve
             isInvented};
 }
 
+void dropLostKills(const Program& program, TestCase& test, const verify::Verdict& verdict,
+                   engine::Workers& workers, Generated& result) {
+    const std::vector<Feature> claimed = test.features;
+    confirmKills(program, workers, std::span(&test, 1));
+    for (const Feature feature : claimed) {
+        if (!std::ranges::binary_search(test.features, feature)) {
+            result.rejections[feature] = verify::causeOf(verdict);
+        }
+    }
+}
+
 } // namespace
 
 void addFinding(Finding finding, Generated& result) {
@@ -40,26 +53,30 @@ void addFinding(Finding finding, Generated& result) {
 }
 
 std::vector<std::size_t> addSoundTests(const Program& program, std::vector<TestCase> tests,
-                                       verify::Replayer& replayer, Generated& result) {
+                                       verify::Replayer& replayer, engine::Workers& workers,
+                                       Generated& result) {
     std::vector<emit::TestText> texts;
     for (TestCase& test : tests) {
         test.name = fmt::format("candidate_{}", texts.size());
         texts.push_back(emit::textOf(program, test));
         result.usesRegisters = result.usesRegisters || test.usesRegisters;
     }
-    const std::vector<verify::Verdict> verdicts = replayer.replay(texts, result.usesRegisters);
+    const std::vector<verify::Verdict> verdicts =
+        replayWithPins(replayer, program, texts, result.usesRegisters, result.pins);
     std::vector<std::size_t> rejected;
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
         TestCase& test = tests[i];
         const verify::Verdict& verdict = verdicts[i];
         if (verify::dropFailedChecks(test, texts[i], verdict)) {
+            if (!verdict.failedChecks.empty()) {
+                dropLostKills(program, test, verdict, workers, result);
+            }
             result.tests.push_back(std::move(test));
             continue;
         }
         rejected.push_back(i);
         for (const Feature feature : test.features) {
-            result.rejections[feature] =
-                verdict.rejection.empty() ? verdict.failedChecks[0].message : verdict.rejection;
+            result.rejections[feature] = verify::causeOf(verdict);
         }
         if (verdict.fault != FaultKind::None && verdict.faultLine != 0) {
             addFinding(findingOf(program, test, verdict), result);

@@ -1,15 +1,18 @@
 #pragma once
 
+#include "engine/workers.hpp"
 #include "pipeline/gen/generation.hpp"
 #include "verify/replay.hpp"
 
 namespace jackdaw::gen {
 
 /// Replays `tests`, and adds those that hold in every build to `result`, without the checks that
-/// do not. Returns the indexes of the others, whose causes and faults go to `result` too.
+/// do not, and the kills that rested on those. Returns the indexes of the others, whose causes and
+/// faults go to `result` too.
 [[nodiscard]] std::vector<std::size_t> addSoundTests(const Program& program,
                                                      std::vector<TestCase> tests,
-                                                     verify::Replayer& replayer, Generated& result);
+                                                     verify::Replayer& replayer,
+                                                     engine::Workers& workers, Generated& result);
 
 /// Unless `result` has its fault already.
 void addFinding(Finding finding, Generated& result);
