@@ -205,10 +205,22 @@ std::string registerRanges(const Program& program) {
         text += fmt::format("REGISTER_RANGE(0x{:08X}, 0x{:08X})\n", first,
                             std::min(end, std::uint64_t{1} << 32U));
     }
+    text += collidesWithAsan(program) ? "#define JACKDAW_NO_ASAN /* For make findings. */\n" : "";
     return text.empty() ? text : "\n" + text;
 }
 
 } // namespace
+
+bool collidesWithAsan(const Program& program) {
+    constexpr std::array<std::pair<std::uint32_t, std::uint32_t>, 3> taken = {
+        {{0x2AB00000, 0x2B400000}, {0x3DF00000, 0x3FFFFFFF}, {0xF0000000, 0xFFFFFFFF}}};
+    return program.pointerSize == 4 &&
+           std::ranges::any_of(program.fixedAddresses, [&](std::uint32_t address) {
+               return std::ranges::any_of(taken, [&](const auto& range) {
+                   return range.first <= address && address <= range.second;
+               });
+           });
+}
 
 std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
                       const Program& program, const std::string& helpers,

@@ -12,6 +12,10 @@ namespace jackdaw::emit {
                                     const Program& program, const std::string& helpers,
                                     std::string_view testText);
 
+/// Whether registers lie where AddressSanitizer keeps the shadow of a 32-bit program's stack, heap
+/// or code. The test support maps registers over the rest of its memory.
+[[nodiscard]] bool collidesWithAsan(const Program& program);
+
 /// For each of a unit's linked sources, a file that compiles it with the tests' heap.
 [[nodiscard]] Files linkedFilesOf(const std::filesystem::path& out, const SuiteUnit& unit);
 

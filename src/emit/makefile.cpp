@@ -48,6 +48,7 @@ REGISTER_FLAGS = -Xclang -fsanitize=thread -mllvm -tsan-distinguish-volatile \
 else
 CALL_FLAGS = $(GCC_CALL_FLAGS)
 REGISTER_FLAGS = $(GCC_REGISTER_FLAGS)
+HOOKS_BAR_ASAN = 1
 endif
 
 # In a list of dependencies, a wildcard replaces what make would take for syntax.
@@ -117,12 +118,14 @@ TOTAL = awk ' \
 test: $(PROGRAMS)
 	@for program in $^; do "$$program"; done | $(TOTAL)
 
-# AddressSanitizer cannot run beside the hooks for registers.
+# A fixture says when its registers are in AddressSanitizer's way.
+WITHOUT_ASAN = $(foreach file,$(REGISTER_FINDINGS),$(if $(HOOKS_BAR_ASAN),$(file), \
+    $(shell grep -q '^$(HASH)define JACKDAW_NO_ASAN' $(file:findings_%.c=fixture_%.h) && echo $(file))))
 REPRODUCE = $(MAKE) --no-print-directory reproduce REPRODUCERS='$(1)' BUILD=$(BUILD)/$(2) \
     EXTRA_CFLAGS='-g $(3) -fsanitize=undefined -fvisibility=hidden -fno-sanitize=shift-base -fno-sanitize-recover=all $(EXTRA_CFLAGS)'
 findings:
-	+@$(call REPRODUCE,$(FINDINGS),sanitized,-fsanitize=address)
-	+@$(call REPRODUCE,$(REGISTER_FINDINGS),sanitized-registers)
+	+@$(call REPRODUCE,$(filter-out $(WITHOUT_ASAN),$(FINDINGS) $(REGISTER_FINDINGS)),sanitized,-fsanitize=address)
+	+@$(call REPRODUCE,$(WITHOUT_ASAN),sanitized-registers)
 
 reproduce: $(patsubst %.c,$(BUILD)/%,$(REPRODUCERS))
 	@for program in $^; do "$$program"; done; true
@@ -272,15 +275,6 @@ Files makeFiles(const std::filesystem::path& out, std::span<const SuiteUnit> uni
         files["rules_" + unit.stem + ".mk"] = rulesOf(out, unit);
     }
     return files;
-}
-
-std::string makefileOf(const std::filesystem::path& out, std::span<const SuiteUnit> units) {
-    Files files = makeFiles(out, units);
-    std::string text = files.extract("Makefile").mapped();
-    for (const auto& [name, rules] : files) {
-        text.insert(text.find("include $(RULES)"), rules);
-    }
-    return text;
 }
 
 } // namespace jackdaw::emit

@@ -4,9 +4,6 @@
 
 namespace jackdaw::emit {
 
-[[nodiscard]] std::string makefileOf(const std::filesystem::path& out,
-                                     std::span<const SuiteUnit> units);
-
 /// The same for any units, so that branches which change different ones merge.
 [[nodiscard]] std::string makefileOf();
 

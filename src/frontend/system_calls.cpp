@@ -9,7 +9,8 @@ namespace {
 
 bool holdsSystemCall(const clang::FunctionDecl& function) {
     static const llvm::Regex instruction(
-        "(^|[[:space:];:])(syscall|sysenter|int[[:space:]]+\\$?(0x80|128|80h))($|[[:space:];#/])",
+        "(^|[[:space:];:])(syscall|sysenter|int[[:space:]]+\\$?(0x80|128|80h)|"
+        "\\.byte[[:space:]]+0x0?f,[[:space:]]*0x0?5)($|[[:space:];#/])",
         llvm::Regex::IgnoreCase);
     bool holds = false;
     forEachEvaluated(function.getBody(), [&](const clang::Stmt& node) {

@@ -87,6 +87,16 @@ def check_constructors_and_destructors_are_confined():
             require("system call unlink" in sh("make -s -C suite test", expect=2)[1], "the call is not named")
 
 
+def check_gen_runs_no_constructor_of_a_header_for_real():
+    with belongings() as deeds:
+        write("early.h", HEADERS + "__attribute__((constructor)) static void early(void) { %s; }\n" % deeds["unlink"] +
+              "static void first(void) { %s; }\n" % deeds["chmod"] +
+              '__attribute__((used, section(".init_array"))) static void (*hook)(void) = first;')
+        write("u.c", '#include "early.h"\n' + PLAIN)
+        status, output = sh(f"jackdaw gen -j 1 u.c {QUICK}", expect=None)
+    require(status == 0 or status == 2 and "constructor" in output, "neither tests nor a refusal that names the cause")
+
+
 def check_a_test_may_read_files_and_have_temporary_ones():
     write("u.c", PLAIN)
     gen(f"u.c {QUICK}")
@@ -127,10 +137,13 @@ def check_sanitizers_report_from_the_sandbox():
 
 def check_findings_get_asan_beside_a_unit_with_registers():
     write("a.c", "#include <stdlib.h>\nint late(void) { int *p = malloc(4); if (!p) return 0; *p = 1; free(p); return *p; }")
-    write("b.c", "volatile int status;\nint settled(void) { if (status == status) return 1; return 0; }")
+    write("b.c", "#include <stdlib.h>\n#define DATA (*(volatile int *)0x40001000)\n"
+                 "int settled(void) { DATA = 1; int *p = calloc(1, 4); if (!p) return 0; free(p); return *p; }")
     gen(f"a.c b.c {QUICK}")
     require(any(unit["registers"] for unit in units()), "no unit has registers")
     require("heap-use-after-free" in sh("make -s -C suite findings")[1], "AddressSanitizer did not run")
+    require(re.search(r"heap-use-after-free .* in settled", sh("make -s -C suite findings CC=clang-19")[1]),
+            "with clang, registers bar AddressSanitizer")
 
 
 def check_semihosting_deletes_no_file():
@@ -219,3 +232,12 @@ def check_mutate_scores_a_suite_of_jackdaws():
     gen("u.c")
     output = sh("jackdaw mutate u.c -j 1 --build 'make -C suite CC=\"$CC\" EXTRA_CFLAGS=-O2' --run suite/build/test_u")[1]
     require("100.0%" in output and "whole suite" not in output, "its tests do not kill the mutants in forks")
+
+
+def check_a_suite_with_threads_and_sanitizers_keeps_its_verdicts():
+    write("u.c", "#include <stdlib.h>\nint last(int n) { int *p = calloc(n, 4), v = p[n - 1];\nfree(p);\nreturn v; }")
+    write("t.c", "#include <pthread.h>\nint last(int);\nstatic void *work(void *unused) { last(4); return 0; }\n"
+                 "int main(void) { pthread_t thread; pthread_create(&thread, 0, work, 0); return pthread_join(thread, 0); }")
+    mutate(flags="-g -pthread -fsanitize=address")
+    found = verdicts()
+    require(found[2, "+"] == found[3, "(void)0"] == "Killed" and "RuntimeError" not in found.values(), str(found))

@@ -80,19 +80,19 @@ int first_is_odd(const char *text) {
     EXPECT_EQ(unit["goals"]["branch"]["covered"], 4);
 }
 
-TEST(Findings, TheSandboxStopsASystemCall) {
+TEST(Findings, ASystemCallInBytesIsNeitherMadeNorAFinding) {
     Suite suite;
     const std::string made = suite.path() / "made";
     const Json unit = suite.generateFrom(R"c(long make_folder(int go) {
     long result = 83; /* mkdir */
     if (go == 5)
-        __asm__ volatile("syscall" : "+a"(result) : "D"(")c" +
+        __asm__ volatile(".byte 0x0F, 0x05" : "+a"(result) : "D"(")c" +
                                          made + R"c("), "S"(0777) : "rcx", "r11", "memory");
     return result;
 }
 )c");
     EXPECT_FALSE(fs::exists(made));
-    EXPECT_THAT(listed(unit["findings"]), ElementsAre(testing::StartsWith("make_folder crash")));
+    EXPECT_THAT(listed(unit["findings"]), ElementsAre());
 }
 
 } // namespace jackdaw
