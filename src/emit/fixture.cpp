@@ -1,16 +1,14 @@
 #include "emit/fixture.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <array>
 #include <numeric>
-#include <set>
 
 #include <fmt/format.h>
 
 #include "emit/host_copy.hpp"
 #include "emit/makefile.hpp"
+#include "emit/stub_headers.hpp"
 #include "model/declaration.hpp"
 #include "project/joined_build.hpp"
 #include "support/c_text.hpp"
@@ -20,11 +18,6 @@ namespace jackdaw::emit {
 namespace {
 
 constexpr std::array heapFunctions = {"malloc", "calloc", "realloc", "free", "strdup", "strndup"};
-
-bool isLibcName(const std::string& name) {
-    static void* const libc = dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD);
-    return dlsym(libc, name.c_str()) != nullptr;
-}
 
 std::string renaming(const std::string& name, std::string_view prefix) {
     return fmt::format("#pragma redefine_extname {0} {1}{0}\n", name, prefix);
@@ -89,22 +82,6 @@ std::string heapRenamings(const Program& program) {
         text += isTheUnits || program.functions.empty() ? "" : renaming(name, "jackdaw_");
     }
     return text;
-}
-
-/// The stubs of the C library need their types, also once the unit has lost its `#include`.
-std::string headersOfStubs(const Program& program) {
-    std::set<std::string> lines;
-    for (const Function& function : program.functions) {
-        std::string_view header = function.file;
-        for (const std::string_view folder : {"/usr/include/", "x86_64-linux-gnu/", "newlib/"}) {
-            header.remove_prefix(header.starts_with(folder) ? folder.size() : 0);
-        }
-        if (function.origin == Origin::Stub && header != function.file &&
-            !header.starts_with("bits/") && isLibcName(function.name)) {
-            lines.insert(fmt::format("#include <{}>\n", header));
-        }
-    }
-    return fmt::to_string(fmt::join(lines, ""));
 }
 
 /// A struct is recorded by its address.
@@ -264,9 +241,9 @@ std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
                        "Jackdaw. */\n{}{}{}#include \"jackdaw.h\"\n{}{}{}{}",
                        program.hasSteps() ? "The project"
                                           : cCommentText(unit.source.path.filename().string()),
-                       before, sources + headersOfStubs(program), helpers,
-                       unit.usesRegisters ? registerRanges(program) : "", after.empty() ? "" : "\n",
-                       after, stubs + stepsOf(program));
+                       before, sources + headersOfStubs(program, HostCopy(out, unit.source)),
+                       helpers, unit.usesRegisters ? registerRanges(program) : "",
+                       after.empty() ? "" : "\n", after, stubs + stepsOf(program));
 }
 
 Files linkedFilesOf(const std::filesystem::path& out, const SuiteUnit& unit) {

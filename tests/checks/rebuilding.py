@@ -39,6 +39,16 @@ def check_lost_calls_and_headers_cost_only_their_tests():
         require("2 passed" in output and "FAIL other" not in output, f"{compiler}: {output[-200:]}")
 
 
+def check_a_lost_header_of_the_project_costs_only_its_tests():
+    write("uart.h", "/* A driver. */\n#ifndef UART_H\n#define UART_H\ntypedef enum { IDLE, BUSY } state_t;\nstate_t uart_state(void);\n#endif")
+    write("led.h", "#pragma once\ntypedef struct { int level; } led_t;\nvoid led_set(led_t led);")
+    write("u.c", '#include "led.h"\n#include "uart.h"\n' + OTHER +
+          "int f(int v) { if (uart_state() == BUSY) led_set((led_t){v}); return v; }")
+    gen("u.c --goals branch")
+    write("u.c", OTHER + "int f(int v) { return v; }")
+    require("2 passed, 2 failed" in sh("make -s -C suite test", expect=2)[1], "the other function's tests do not pass")
+
+
 def check_a_new_call_of_free_is_seen():
     write("u.c", "#include <stdlib.h>\nint *make(void) { int *spare = malloc(8);\nreturn spare ? malloc(4) : 0; }")
     gen("u.c --goals branch")
