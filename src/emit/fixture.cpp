@@ -9,6 +9,7 @@
 #include "emit/host_copy.hpp"
 #include "emit/makefile.hpp"
 #include "emit/stub_headers.hpp"
+#include "emit/weak_functions.hpp"
 #include "model/declaration.hpp"
 #include "project/joined_build.hpp"
 #include "support/c_text.hpp"
@@ -202,7 +203,7 @@ bool collidesWithAsan(const Program& program) {
 std::string fixtureOf(const std::filesystem::path& out, const SuiteUnit& unit,
                       const Program& program, const std::string& helpers,
                       std::string_view testText) {
-    std::string sources = includeOf(out, unit.source);
+    std::string sources = withWeakFunctions(program, includeOf(out, unit.source));
     std::string unspaced(testText);
     std::erase_if(unspaced, [](unsigned char c) { return std::isspace(c) != 0; });
     std::string before = heapRenamings(program);
