@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "model/object_size.hpp"
 #include "model/scenario.hpp"
 #include "support/text.hpp"
 
@@ -212,8 +213,7 @@ Object objectOf(const Program& program, const KeptObject& kept, std::size_t obje
         mustFit(object.role != Role::Writes || kept.parameter < function.signature.parameters);
     }
     object.type = kept.type.empty() ? object.type : typeNamed(program.types, kept.type);
-    mustFit(object.count <= maxObjectSize &&
-            (object.role == Role::Global || sizeOf(program.types, object) <= maxObjectSize));
+    mustFit(fitsInAnInput(program.types, object));
     return object;
 }
 

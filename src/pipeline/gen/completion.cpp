@@ -48,7 +48,7 @@ public:
             generated = generate(unit_, head(), sought, jobs, started);
         }
         const bool isSame = generated.tests.empty() && before == run_.kept.tests.size();
-        addTests(generated.tests, {}, maySearch);
+        addTests(generated.tests, generated.pins, maySearch);
         if (before != 0) {
             generated.fewestTests = isSame ? run_.kept.fewest : 0;
         } else if (generated.fewestTests != 0) {

@@ -6,6 +6,8 @@
 
 #include "engine/search_build.hpp"
 #include "engine/workers.hpp"
+#include "pipeline/gen/kills.hpp"
+#include "pipeline/review/kept_checks.hpp"
 #include "pipeline/rules/rules.hpp"
 
 namespace jackdaw::gen {
@@ -18,17 +20,6 @@ FaultKind faultKindNamed(std::string_view name) {
         }
     }
     return FaultKind::None;
-}
-
-/// Whether a kept test does what its input does now, and makes each check that this gets.
-bool makesTheChecksOf(const TestRecord& kept, const TestRecord& fresh) {
-    return kept.setUp == fresh.setUp && kept.call.arguments == fresh.call.arguments &&
-           std::ranges::all_of(fresh.checks, [&](const Assertion& check) {
-               return std::ranges::any_of(kept.checks, [&](const Assertion& own) {
-                   return own.kind == check.kind && own.subject == check.subject &&
-                          own.values == check.values;
-               });
-           });
 }
 
 /// The finding at each line of its function, since its own may have moved.
@@ -90,7 +81,11 @@ public:
         for (std::size_t i = 0; i < findings.size(); ++i) {
             take(findings[i], results[stale.size() + i].findings);
         }
-        confirm(replayer);
+        confirmKills(unit_.program, workers, narrowed_);
+        for (std::size_t i = 0; i < narrowed_.size(); ++i) {
+            passing_[i]->kept.kills = killsOf(unit_, narrowed_[i]);
+        }
+        confirm(replayer, workers);
     }
 
 private:
@@ -101,10 +96,11 @@ private:
     void take(HeldTest& test, TestCase observed) {
         observed.name = test.kept.name;
         observed.purpose = fmt::format("{}", fmt::join(test.kept.comment, "\n"));
-        if (const HeldTest fresh = holdTest(unit_, observed);
-            test.failure.empty() && !unit_.mutants.empty() &&
-            makesTheChecksOf(test.kept, fresh.kept)) {
-            test.kept.kills = fresh.kept.kills;
+        if (auto narrowed = test.failure.empty() && !unit_.mutants.empty()
+                                ? asKept(unit_, review_, test.kept, observed)
+                                : std::nullopt) {
+            passing_.push_back(&test);
+            narrowed_.push_back(std::move(*narrowed));
         }
         if (needsRenewal(test)) {
             review_.usesRegisters = review_.usesRegisters || observed.usesRegisters;
@@ -123,7 +119,7 @@ private:
         }
     }
 
-    void confirm(verify::Replayer& replayer) {
+    void confirm(verify::Replayer& replayer, engine::Workers& workers) {
         std::vector<emit::TestText> texts;
         texts.reserve(observed_.size() + doubtful_.size());
         for (const TestCase& test : observed_) {
@@ -140,11 +136,15 @@ private:
         }
         const std::vector<verify::Verdict> verdicts =
             replayWithPins(replayer, unit_.program, texts, review_.usesRegisters, review_.pins);
+        std::vector<TestCase> renewed;
         for (std::size_t i = 0; i < observed_.size(); ++i) {
-            if (TestCase& test = observed_[i];
-                verify::dropFailedChecks(test, texts[i], verdicts[i])) {
-                review_.renewals[test.name] = holdTest(unit_, test);
+            if (verify::dropFailedChecks(observed_[i], texts[i], verdicts[i])) {
+                renewed.push_back(observed_[i]);
             }
+        }
+        confirmKills(unit_.program, workers, renewed);
+        for (const TestCase& test : renewed) {
+            review_.renewals[test.name] = holdTest(unit_, test);
         }
         for (std::size_t i = 0; i < doubtful_.size(); ++i) {
             const verify::Verdict& verdict = verdicts[observed_.size() + i];
@@ -158,7 +158,9 @@ private:
     const Unit& unit_;
     Review& review_;
     MutantIndex mutants_;
-    std::vector<TestCase> observed_;
+    std::vector<HeldTest*> passing_;
+    std::vector<TestCase> narrowed_; ///< For each of `passing_`.
+    std::vector<TestCase> observed_; ///< For the tests that need a renewal.
     std::vector<Finding> doubtful_;
 };
 

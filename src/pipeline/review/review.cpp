@@ -50,8 +50,8 @@ public:
     /// The user's tests `inactive` are known not to run, and so replace no kept test.
     Reviewer(const Unit& unit, const store::KeptUnit& kept, const store::Folder& folder,
              std::set<std::string> inactive)
-        : unit_(unit), kept_(kept), folder_(folder), inactive_(std::move(inactive)), testName_("test_" + kept.stem + ".c"),
-          ownName_("user_" + kept.stem + ".c") {}
+        : unit_(unit), kept_(kept), folder_(folder), inactive_(std::move(inactive)),
+          testName_("test_" + kept.stem + ".c"), ownName_("user_" + kept.stem + ".c") {}
 
     Review run(unsigned jobs, bool mayRecall) {
         readFiles();
@@ -220,19 +220,23 @@ Review reviewUnit(const Unit& unit, const store::KeptUnit& kept, const store::Fo
                : Reviewer(unit, kept, folder, reviewer.replaced).run(jobs, mayRecall);
 }
 
-HeldTest holdTest(const Unit& unit, const TestCase& test) {
-    HeldTest held{{emit::recordOf(unit.program, test), store::keptInputOf(unit.program, test.input),
-                   rulesHashOf(unit, test.input)},
-                  test.input,
-                  test.features};
-    held.marks = test.marks;
+std::vector<std::string> killsOf(const Unit& unit, const TestCase& test) {
+    std::vector<std::string> ids;
     for (const Feature feature : test.features) {
         if (feature >= unit.program.edgeCount()) {
-            held.kept.kills.push_back(
-                store::hexadecimal(unit.mutants[feature - unit.program.edgeCount()].id));
+            ids.push_back(store::hexadecimal(unit.mutants[feature - unit.program.edgeCount()].id));
         }
     }
-    return held;
+    return ids;
+}
+
+HeldTest holdTest(const Unit& unit, const TestCase& test) {
+    return {.kept = {emit::recordOf(unit.program, test),
+                     store::keptInputOf(unit.program, test.input), rulesHashOf(unit, test.input),
+                     killsOf(unit, test)},
+            .input = test.input,
+            .features = test.features,
+            .marks = test.marks};
 }
 
 HeldTest pinTestOf(const Unit& unit, const Review& review) {

@@ -48,6 +48,9 @@ struct Review {
 /// The text of test_STEM.c with these tests.
 [[nodiscard]] std::string keptTestFile(const Unit& unit, std::span<const HeldTest> tests);
 
+/// The ids of the mutants among a test's features.
+[[nodiscard]] std::vector<std::string> killsOf(const Unit& unit, const TestCase& test);
+
 /// A test as it is kept.
 [[nodiscard]] HeldTest holdTest(const Unit& unit, const TestCase& test);
 
