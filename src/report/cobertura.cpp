@@ -54,11 +54,11 @@ std::string methodElement(const Function& function, const LineCoverage& coverage
 }
 
 /// A file is a package of one class, so that tools list it under its path.
-std::string packageElement(const UnitReport& unit, const std::string& path, CoberturaCount& total) {
-    const LineCoverage coverage = lineCoverageOf(unit);
+std::string packageElement(const LineCoverage& coverage, const std::string& path,
+                           CoberturaCount& total) {
     std::string methods;
     for (const GoalHits& function : coverage.functions) {
-        methods += methodElement(unit.program.functions[function.goal->function], coverage);
+        methods += methodElement(function.function(), coverage);
     }
     CoberturaCount count;
     std::string lines;
@@ -79,10 +79,8 @@ std::string packageElement(const UnitReport& unit, const std::string& path, Cobe
 std::string coberturaReport(const Results& results) {
     CoberturaCount total;
     std::string packages;
-    for (const UnitReport& unit : results.units) {
-        if (!unit.goals.empty() && !unit.program.hasSteps()) {
-            packages += packageElement(unit, results.repository.pathOf(unit.file), total);
-        }
+    for (const auto& [file, coverage] : lineCoverageOf(results.goals)) {
+        packages += packageElement(coverage, results.repository.pathOf(file), total);
     }
     return fmt::format(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"

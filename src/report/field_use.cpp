@@ -19,6 +19,7 @@ Json fieldJson(const FieldReport& field) {
     for (const FieldGap& gap : field.gaps) {
         gaps.push_back({{"kind", nameOf(gap.isBranch ? GoalKind::Branch : GoalKind::Function)},
                         {"function", gap.function},
+                        {"file", gap.file},
                         {"line", gap.line},
                         {"text", gap.text},
                         {"test", gap.test}});
@@ -61,7 +62,7 @@ std::vector<std::string> fieldGapLines(const UnitReport& unit) {
     lines.reserve(unit.field.gaps.size());
     for (const FieldGap& gap : unit.field.gaps) {
         lines.push_back(fmt::format(
-            "{}:{}  {}\n      {}", unit.file, gap.line, cCommentText(gap.text).substr(0, longest),
+            "{}:{}  {}\n      {}", gap.file, gap.line, cCommentText(gap.text).substr(0, longest),
             gap.test.empty() ? "no test reaches it either" : "tested by " + gap.test));
     }
     return lines;

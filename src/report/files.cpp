@@ -1,13 +1,12 @@
 #include "report/files.hpp"
 
 #include "report/formats.hpp"
-#include "report/json_report.hpp"
 
 namespace jackdaw::report {
 
 std::map<std::string, std::string> allFiles(std::span<const UnitReport> units, const Run& run) {
-    const Results results{units, run, {}};
-    return {{"report.json", jsonReport(units)},
+    const Results results{units, run, {}, mergedGoals(units)};
+    return {{"report.json", jsonReport(results)},
             {"report.html", htmlReport(results)},
             {"junit.xml", junitReport(results)},
             {"cobertura.xml", coberturaReport(results)},

@@ -6,6 +6,7 @@
 
 #include "model/unit_report.hpp"
 #include "report/files.hpp"
+#include "report/merged_goals.hpp"
 #include "report/repository.hpp"
 
 namespace jackdaw::report {
@@ -15,6 +16,7 @@ struct Results {
     std::span<const UnitReport> units;
     const Run& run;
     Repository repository;
+    std::vector<MergedGoal> goals;
 };
 
 /// As report.json and the page's scripts spell it.
@@ -23,6 +25,7 @@ struct Results {
     return names[static_cast<std::size_t>(status)];
 }
 
+[[nodiscard]] std::string jsonReport(const Results& results);
 [[nodiscard]] std::string htmlReport(const Results& results);
 [[nodiscard]] std::string junitReport(const Results& results);
 [[nodiscard]] std::string coberturaReport(const Results& results);

@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include <fmt/format.h>
 
+#include "report/configurations.hpp"
 #include "report/field_use.hpp"
 #include "report/formats.hpp"
+#include "report/left_out.hpp"
+#include "report/page_source.hpp"
+#include "report/places.hpp"
 #include "report/step_report.hpp"
 #include "report/text.hpp"
-#include "system/files.hpp"
 #include "system/json.hpp"
 #include "system/plot.hpp"
 
@@ -50,16 +54,29 @@ constexpr std::string_view pageFrame = R"(<!DOCTYPE html>
 /// In place of a test's index: the user's suite outside OUT.
 constexpr std::ptrdiff_t existingTests = -1;
 
+using GoalSet = std::set<const GoalReport*>;
+
+/// The goals that others stand for in the totals.
+GoalSet repeatsAmong(std::span<const MergedGoal> goals) {
+    GoalSet repeats;
+    for (const MergedGoal& merged : goals) {
+        for (const UnitGoal& copy : std::span(merged.copies).subspan(1)) {
+            repeats.insert(copy.report);
+        }
+    }
+    return repeats;
+}
+
+struct Repeats {
+    GoalSet inProject;
+    GoalSet inFile; ///< Among the configurations of one file.
+};
+
 /// One unit, as the page's scripts read it.
 class PageUnit {
 public:
-    explicit PageUnit(const UnitReport& unit)
-        : unit_(unit), source_(fs::is_regular_file(unit.file) ? readFile(unit.file) : "") {
-        for (std::size_t i = 0; i < source_.size(); ++i) {
-            if (source_[i] == '\n' || (source_[i] == '\r' && source_[i + 1] != '\n')) {
-                lineStarts_.push_back(i + 1);
-            }
-        }
+    explicit PageUnit(const UnitReport& unit) : unit_(unit) {
+        indexOfSource(unit.file);
         for (const Feature feature : unit.existing.value_or(ExistingTests{}).features) {
             firstTest_.emplace(feature, existingTests);
         }
@@ -70,7 +87,7 @@ public:
         }
     }
 
-    [[nodiscard]] Json json(const Results& results) const {
+    [[nodiscard]] Json json(const Results& results, const Repeats& repeats) {
         Json kinds = Json::array();
         for (const GoalKind kind : unit_.goalKinds) {
             kinds.push_back(nameOf(kind));
@@ -82,6 +99,12 @@ public:
         Json goals = Json::array();
         for (const GoalReport& report : unit_.goals) {
             goals.push_back(goalJson(report));
+            if (repeats.inProject.contains(&report)) {
+                goals.back()["repeatsInProject"] = true;
+            }
+            if (repeats.inFile.contains(&report)) {
+                goals.back()["repeatsInFile"] = true;
+            }
             if (unit_.program.hasSteps()) {
                 goals.back()["file"] = results.repository.pathOf(fileOf(unit_, report.goal));
                 goals.back()["step"] =
@@ -92,17 +115,21 @@ public:
         for (const StepCoverage& step : coverageByStep(unit_).steps) {
             steps.push_back({{"fn", step.function}, {"tests", step.tests}});
         }
+        Json sources = Json::array();
+        for (std::size_t i = 0; i < files_.size(); ++i) {
+            sources.push_back(sources_[i].json(results.repository.pathOf(files_[i])));
+        }
         return {{"file", results.repository.pathOf(unit_.file)},
+                {"configuration", configurationOf(unit_, results.units)},
                 {"stem", unit_.stem},
                 {"failure", unit_.failure},
-                {"source", validText(source_)},
-                {"sha256", source_.empty() ? "" : sha256Of(source_)},
+                {"sources", std::move(sources)},
                 {"flags", flags},
                 {"cpu", unit_.target.cpu},
                 {"cpuFlags", unit_.target.flags},
                 {"instrumentation", unit_.target.instrumentation},
                 {"notes", unit_.notes},
-                {"field", fieldJson(unit_.field)},
+                {"field", fieldUse()},
                 {"kinds", kinds},
                 {"executions", unit_.executions},
                 {"seconds", unit_.searchSeconds},
@@ -117,18 +144,14 @@ public:
     }
 
 private:
-    /// Clang counts columns in bytes, and the page in UTF-16 units.
-    [[nodiscard]] std::size_t unitsBefore(std::uint32_t line, std::uint32_t column) const {
-        if (line == 0 || line > lineStarts_.size() || column == 0) {
-            return 0;
+    /// The unit's own file is the first.
+    std::size_t indexOfSource(const std::string& file) {
+        const std::size_t index = std::ranges::find(files_, file) - files_.begin();
+        if (index == files_.size()) {
+            files_.push_back(file);
+            sources_.emplace_back(file);
         }
-        std::size_t units = 0;
-        for (const char c :
-             validText(std::string_view(source_).substr(lineStarts_[line - 1], column - 1))) {
-            const auto byte = static_cast<unsigned char>(c);
-            units += byte >= 0xF0 ? 2 : (byte & 0xC0U) == 0x80 ? 0 : 1;
-        }
-        return units;
+        return index;
     }
 
     /// The rows of the independence pair that the tests show, or come nearest to showing.
@@ -148,20 +171,25 @@ private:
         return rows;
     }
 
-    [[nodiscard]] Json goalJson(const GoalReport& report) const {
+    [[nodiscard]] Json goalJson(const GoalReport& report) {
         const Goal& goal = report.goal;
+        const std::size_t source =
+            unit_.program.hasSteps() ? 0 : indexOfSource(fileOf(unit_, goal));
         Json json = {{"kind", nameOf(goal.kind)},
                      {"fn", unit_.program.functions[goal.function].name},
                      {"line", goal.line},
                      {"status", statusName(report.status)},
                      {"tests", report.isMetByExisting() ? Json::array({existingTests})
                                                         : Json(report.tests)}};
+        if (source != 0) {
+            json["source"] = source;
+        }
         if (!report.note.empty()) {
             json["note"] = report.note;
         }
         if (goal.kind == GoalKind::Mutation) {
             const Mutant& mutant = unit_.mutants[goal.subject];
-            json["at"] = unitsBefore(mutant.line, mutant.column);
+            json["at"] = sources_[source].unitsBefore(mutant.line, mutant.column);
             json["code"] = validText(mutant.original);
             json["becomes"] = validText(mutant.replacement);
             return json;
@@ -169,8 +197,8 @@ private:
         json["text"] = goal.text;
         if (goal.kind == GoalKind::Branch || goal.kind == GoalKind::Mcdc) {
             const Condition& condition = unit_.program.conditions[goal.subject];
-            if (condition.line == goal.line) {
-                json["at"] = unitsBefore(condition.line, condition.column);
+            if (condition.line == goal.line && condition.file == goal.file) {
+                json["at"] = sources_[source].unitsBefore(condition.line, condition.column);
                 json["code"] = validText(condition.text);
             }
         }
@@ -182,6 +210,15 @@ private:
             json["pair"] = pairOf(goal);
         }
         return json;
+    }
+
+    [[nodiscard]] Json fieldUse() const {
+        Json field = fieldJson(unit_.field);
+        for (Json& gap : field["never_reached"]) {
+            gap["source"] =
+                std::ranges::find(files_, gap["file"].get<std::string>()) - files_.begin();
+        }
+        return field;
     }
 
     [[nodiscard]] Json decisions() const {
@@ -221,9 +258,11 @@ private:
     [[nodiscard]] Json findings(std::span<const FindingReport> some) const {
         Json list = Json::array();
         for (const FindingReport& finding : some) {
+            const auto source = std::ranges::find(files_, finding.file);
             list.push_back({{"kind", nameOf(finding.kind)},
                             {"fn", finding.function},
-                            {"elsewhere", finding.file == unit_.file ? "" : finding.file},
+                            {"elsewhere", source != files_.end() ? "" : finding.file},
+                            {"source", source != files_.end() ? source - files_.begin() : 0},
                             {"line", finding.line},
                             {"isPrecondition", finding.isPrecondition},
                             {"note", finding.note},
@@ -249,17 +288,21 @@ private:
     }
 
     const UnitReport& unit_;
-    std::string source_;
-    std::vector<std::size_t> lineStarts_ = {0};
+    std::vector<std::string> files_;
+    std::vector<PageSource> sources_;
     std::map<Feature, std::ptrdiff_t> firstTest_;
 };
 
 } // namespace
 
 std::string htmlReport(const Results& results) {
+    Repeats repeats{repeatsAmong(results.goals)};
+    for (const std::string& file : filesWithConfigurations(results.units)) {
+        repeats.inFile.merge(repeatsAmong(mergedGoals(results.units, file)));
+    }
     Json units = Json::array();
     for (const UnitReport& unit : results.units) {
-        units.push_back(PageUnit(unit).json(results));
+        units.push_back(PageUnit(unit).json(results, repeats));
     }
     Json settings = Json::array();
     for (const auto& [name, value] : results.run.settings) {
@@ -268,6 +311,7 @@ std::string htmlReport(const Results& results) {
     const std::string json = jsonText({{"version", results.run.version},
                                        {"out", results.repository.pathOf(results.run.out)},
                                        {"settings", settings},
+                                       {"leftOut", leftOutJson(results.units)},
                                        {"units", std::move(units)}},
                                       -1);
     // Without a "<", no text can end the script element or open a comment in it.

@@ -56,19 +56,16 @@ std::vector<Issue> defectsOf(const Results& results) {
 
 std::vector<Issue> issuesOf(const Results& results) {
     std::vector<Issue> issues = defectsOf(results);
-    for (const UnitReport& unit : results.units) {
-        const std::string path = results.repository.pathOf(unit.file);
-        for (const GoalReport& report : unit.goals) {
-            const Goal& goal = report.goal;
-            if (goal.kind == GoalKind::Mutation && report.status == GoalStatus::Open) {
-                const Mutant& mutant = unit.mutants[goal.subject];
-                issues.push_back(
-                    {"surviving-mutant", false,
-                     oneLine(fmt::format("No test fails when `{}` becomes `{}`{}.", mutant.original,
-                                         mutant.replacement,
-                                         report.note.empty() ? "" : ": " + report.note)),
-                     path, goal.line, mutant.function, goal.id});
-            }
+    for (const MergedGoal& merged : results.goals) {
+        const Goal& goal = merged.goal();
+        if (goal.kind == GoalKind::Mutation && merged.status() == GoalStatus::Open) {
+            const Mutant& mutant = merged.unit().mutants[goal.subject];
+            const std::string& note = merged.copies[0].report->note;
+            issues.push_back(
+                {"surviving-mutant", false,
+                 oneLine(fmt::format("No test fails when `{}` becomes `{}`{}.", mutant.original,
+                                     mutant.replacement, note.empty() ? "" : ": " + note)),
+                 results.repository.pathOf(merged.file), goal.line, mutant.function, goal.id});
         }
     }
     return issues;

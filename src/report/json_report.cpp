@@ -1,16 +1,41 @@
-#include "report/json_report.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
+#include "report/configurations.hpp"
 #include "report/field_use.hpp"
 #include "report/formats.hpp"
+#include "report/left_out.hpp"
+#include "report/places.hpp"
 #include "report/step_report.hpp"
 #include "system/json.hpp"
 
 namespace jackdaw::report {
 namespace {
+
+Json countJson(const GoalCount& count) {
+    return {{"total", count.total},
+            {"covered", count.covered},
+            {"infeasible", count.infeasible},
+            {"justified", count.justified},
+            {"adjusted_total", count.total - count.infeasible - count.justified}};
+}
+
+Json totalsOf(std::span<const MergedGoal> goals, std::span<const UnitReport> units) {
+    Json totals = Json::object();
+    for (const GoalKind kind : kindsOf(units)) {
+        totals[nameOf(kind)] = countJson(countGoals(goals, kind));
+    }
+    return totals;
+}
+
+Json mergedFilesOf(std::span<const UnitReport> units) {
+    Json files = Json::array();
+    for (const std::string& file : filesWithConfigurations(units)) {
+        files.push_back({{"file", file}, {"goals", totalsOf(mergedGoals(units, file), units)}});
+    }
+    return files;
+}
 
 Json goalsOf(const UnitReport& unit) {
     Json goals = {{"branch", Json::object()},
@@ -19,12 +44,7 @@ Json goalsOf(const UnitReport& unit) {
                   {"mutation", Json::object()}};
     for (const GoalKind kind : unit.goalKinds) {
         const GoalCount count = countGoals(unit, kind);
-        goals[nameOf(kind)] = {
-            {"total", count.total},
-            {"covered", count.covered},
-            {"infeasible", count.infeasible},
-            {"justified", count.justified},
-            {"adjusted_total", count.total - count.infeasible - count.justified}};
+        goals[nameOf(kind)] = countJson(count);
         if (unit.existing) {
             goals[nameOf(kind)]["existing"] = count.existing;
         }
@@ -81,11 +101,14 @@ Json stepsOf(const UnitReport& unit) {
 
 } // namespace
 
-std::string jsonReport(std::span<const UnitReport> units) {
+std::string jsonReport(const Results& results) {
+    const std::span<const UnitReport> units = results.units;
     Json list = Json::array();
     for (const UnitReport& unit : units) {
         list.push_back(
             {{"file", unit.file},
+             {"stem", unit.stem},
+             {"distinct_flags", distinctFlagsOf(unit, units)},
              {"registers", unit.usesRegisters},
              {"tests", unit.tests.size()},
              {"failed_tests",
@@ -122,7 +145,12 @@ std::string jsonReport(std::span<const UnitReport> units) {
             list.back()["failure"] = unit.failure;
         }
     }
-    return jsonText({{"format", 1}, {"units", list}});
+    Json report = {{"format", 1},
+                   {"units", list},
+                   {"totals", totalsOf(results.goals, units)},
+                   {"merged_files", mergedFilesOf(units)}};
+    report.update(leftOutJson(units));
+    return jsonText(report);
 }
 
 } // namespace jackdaw::report

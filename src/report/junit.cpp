@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "report/configurations.hpp"
 #include "report/formats.hpp"
 #include "report/text.hpp"
 
@@ -35,7 +36,8 @@ std::string testCaseEnd(std::string_view element, std::string_view problem) {
 }
 
 std::string testSuiteOf(const UnitReport& unit, const Results& results) {
-    const std::string name = xmlText(results.repository.pathOf(unit.file));
+    const std::string file = xmlText(results.repository.pathOf(unit.file));
+    const std::string name = file + xmlText(configurationOf(unit, results.units));
     JunitCount count;
     count.add(unit);
     std::string text = fmt::format("  <testsuite name=\"{}\" {}>\n", name, count.attributes());
@@ -46,8 +48,8 @@ std::string testSuiteOf(const UnitReport& unit, const Results& results) {
                             test.line, testCaseEnd("failure", test.failure));
     }
     if (!unit.failure.empty()) {
-        text += fmt::format(R"(    <testcase classname="{0}" name="has tests" file="{0}"{1})", name,
-                            testCaseEnd("error", unit.failure));
+        text += fmt::format(R"(    <testcase classname="{}" name="has tests" file="{}"{})", name,
+                            file, testCaseEnd("error", unit.failure));
     }
     return text + "  </testsuite>\n";
 }

@@ -1,3 +1,5 @@
+#include <set>
+
 #include <fmt/format.h>
 
 #include "report/formats.hpp"
@@ -7,13 +9,18 @@
 namespace jackdaw::report {
 namespace {
 
-std::string functionRecords(const UnitReport& unit, const LineCoverage& coverage) {
+std::string functionRecords(const LineCoverage& coverage) {
     std::string places;
     std::string counts;
-    for (const auto& [goal, tests] : coverage.functions) {
-        const std::string& name = unit.program.functions[goal->function].name;
-        places += fmt::format("FN:{},{}\n", goal->line, name);
-        counts += fmt::format("FNDA:{},{}\n", tests, name);
+    std::set<std::string> names;
+    for (const GoalHits& hits : coverage.functions) {
+        const Function& function = hits.function();
+        // LCOV knows a function by its name, and each side of an `#if` may define one.
+        const std::string name = names.insert(function.name).second
+                                     ? function.name
+                                     : fmt::format("{}@{}", function.name, function.line);
+        places += fmt::format("FN:{},{}\n", function.line, name);
+        counts += fmt::format("FNDA:{},{}\n", hits.tests, name);
     }
     return fmt::format("{}{}FNF:{}\nFNH:{}\n", places, counts, coverage.functions.size(),
                        countHit(coverage.functions));
@@ -36,17 +43,17 @@ std::string branchRecords(const LineCoverage& coverage) {
 
 /// LCOV tells the groups of a line apart only by size, so a line's decisions make one group.
 /// It wants a record for each sense, and an independence pair shows both.
-std::string mcdcRecords(const UnitReport& unit, const LineCoverage& coverage) {
+std::string mcdcRecords(const LineCoverage& coverage) {
     std::string text;
     std::size_t found = 0;
     std::size_t hit = 0;
     for (const auto& [number, line] : coverage.lines) {
         for (std::size_t i = 0; i < line.conditions.size(); ++i) {
-            const auto& [goal, tests] = line.conditions[i];
+            const auto& [merged, tests] = line.conditions[i];
+            const Condition& condition = merged->unit().program.conditions[merged->goal().subject];
             for (const char sense : {'t', 'f'}) {
-                text +=
-                    fmt::format("MCDC:{},{},{},{},{},{}\n", number, line.conditions.size(), sense,
-                                tests, i, oneLine(unit.program.conditions[goal->subject].text));
+                text += fmt::format("MCDC:{},{},{},{},{},{}\n", number, line.conditions.size(),
+                                    sense, tests, i, oneLine(condition.text));
             }
         }
         found += 2 * line.conditions.size();
@@ -69,14 +76,11 @@ std::string lineRecords(const LineCoverage& coverage) {
 
 std::string lcovReport(const Results& results) {
     std::string text;
-    for (const UnitReport& unit : results.units) {
-        if (!unit.goals.empty() && !unit.program.hasSteps()) {
-            const LineCoverage coverage = lineCoverageOf(unit);
-            text += fmt::format("TN:\nSF:{}\n{}{}{}{}end_of_record\n",
-                                replaced(results.repository.pathOf(unit.file), "\n", " "),
-                                functionRecords(unit, coverage), branchRecords(coverage),
-                                mcdcRecords(unit, coverage), lineRecords(coverage));
-        }
+    for (const auto& [file, coverage] : lineCoverageOf(results.goals)) {
+        text += fmt::format("TN:\nSF:{}\n{}{}{}{}end_of_record\n",
+                            replaced(results.repository.pathOf(file), "\n", " "),
+                            functionRecords(coverage), branchRecords(coverage),
+                            mcdcRecords(coverage), lineRecords(coverage));
     }
     return text;
 }

@@ -3,14 +3,25 @@
 #include <algorithm>
 #include <set>
 
+#include "report/places.hpp"
+
 namespace jackdaw::report {
 namespace {
+
+/// The condition on whose line a branch or an MC/DC goal is listed. As with gcov, all the ways out
+/// of a switch belong to its own line.
+const Condition& anchorOf(const Program& program, const Goal& goal) {
+    return program.conditions[goal.kind == GoalKind::Mcdc
+                                  ? std::ranges::min(program.decisions[goal.outcome].conditions)
+                                  : goal.subject];
+}
 
 /// Counts the tests that take some edges, or run a statement.
 class EdgeTests {
 public:
     explicit EdgeTests(const UnitReport& unit)
-        : tests_(unit.program.edgeCount()), runs_(unit.program.markCount()) {
+        : program_(unit.program), tests_(unit.program.edgeCount()),
+          runs_(unit.program.markCount()) {
         for (std::size_t test = 0; test < unit.tests.size(); ++test) {
             add(test, unit.tests[test].features, unit.tests[test].marks);
         }
@@ -24,7 +35,8 @@ public:
         return runs_[statement.subject];
     }
 
-    [[nodiscard]] std::size_t evaluating(const Condition& condition) const {
+    [[nodiscard]] std::size_t evaluating(const Goal& goal) const {
+        const Condition& condition = anchorOf(program_, goal);
         std::set<std::size_t> tests;
         for (std::uint32_t i = 0; i < condition.edgeCount; ++i) {
             const auto& more = tests_[condition.firstEdge + i];
@@ -55,43 +67,91 @@ private:
         }
     }
 
+    const Program& program_;
     std::vector<std::vector<std::size_t>> tests_;
     std::vector<std::size_t> runs_;
 };
 
-} // namespace
-
-LineCoverage lineCoverageOf(const UnitReport& unit) {
-    const Program& program = unit.program;
-    const EdgeTests edges(unit);
-    LineCoverage coverage;
-    const auto reach = [&](std::uint32_t line, std::size_t tests) -> LineHits& {
-        LineHits& hits = coverage.lines[line];
-        hits.tests = std::max(hits.tests, tests);
-        return hits;
-    };
-    for (const GoalReport& report : unit.goals) {
-        const Goal& goal = report.goal;
-        const bool isCovered = report.status == GoalStatus::Covered;
+class LineCounter {
+public:
+    void add(const MergedGoal& merged) {
+        const Goal& goal = merged.goal();
         if (goal.kind == GoalKind::Function) {
-            coverage.functions.push_back({&goal, isCovered ? edges.meeting(goal) : 0});
-            reach(goal.line, coverage.functions.back().tests);
+            const GoalHits hits{&merged, sum(merged, true, &EdgeTests::meeting)};
+            files_[merged.file].functions.push_back(hits);
+            reach(merged.file, goal.line, hits.tests);
         } else if (goal.kind == GoalKind::Statement) {
-            reach(goal.line, isCovered ? edges.running(goal) : 0);
-        } else if (goal.kind == GoalKind::Branch) {
-            // As with gcov, all the ways out of a switch belong to its own line.
-            const Condition& condition = program.conditions[goal.subject];
-            const std::size_t tests = isCovered ? edges.meeting(goal) : 0;
-            reach(condition.line, edges.evaluating(condition)).branches.push_back({&goal, tests});
-            reach(goal.line, tests);
-        } else if (goal.kind == GoalKind::Mcdc) {
-            const Decision& decision = program.decisions[goal.outcome];
-            const Condition& first = program.conditions[std::ranges::min(decision.conditions)];
-            reach(first.line, edges.evaluating(first))
-                .conditions.push_back({&goal, isCovered ? 1U : 0U});
+            reach(merged.file, goal.line, sum(merged, true, &EdgeTests::running));
+        } else if (goal.kind == GoalKind::Branch && !isSwitchedOff(merged)) {
+            const GoalHits hits{&merged, sum(merged, true, &EdgeTests::meeting)};
+            reachAnchor(merged).branches.push_back(hits);
+            reach(merged.file, goal.line, hits.tests);
+        } else if (goal.kind == GoalKind::Mcdc && !isSwitchedOff(merged)) {
+            reachAnchor(merged).conditions.push_back(
+                {&merged, merged.status() == GoalStatus::Covered ? 1U : 0U});
         }
     }
-    return coverage;
+
+    /// lcov refuses a line that was run and none of whose branches was, as in `stop(); if (a)`.
+    /// No test came to the end of such a line, so it counts as missed.
+    std::map<std::string, LineCoverage> finish() {
+        for (auto& [file, coverage] : files_) {
+            for (auto& [number, line] : coverage.lines) {
+                if (!line.branches.empty() && countHit(line.branches) == 0) {
+                    line.tests = 0;
+                }
+            }
+        }
+        return std::move(files_);
+    }
+
+private:
+    /// Like the statements there, the branches of `if (0) ...` are no part of the program.
+    static bool isSwitchedOff(const MergedGoal& merged) {
+        return std::ranges::all_of(merged.copies, [](const UnitGoal& copy) {
+            return anchorOf(copy.unit->program, copy.report->goal).isSwitchedOff;
+        });
+    }
+
+    std::size_t sum(const MergedGoal& merged, bool needsCover,
+                    std::size_t (EdgeTests::*count)(const Goal&) const) {
+        std::size_t tests = 0;
+        for (const auto& [unit, report] : merged.copies) {
+            if (!needsCover || report->status == GoalStatus::Covered) {
+                tests += (units_.try_emplace(unit, *unit).first->second.*count)(report->goal);
+            }
+        }
+        return tests;
+    }
+
+    LineHits& reach(const std::string& file, std::uint32_t line, std::size_t tests) {
+        LineHits& hits = files_[file].lines[line];
+        hits.tests = std::max(hits.tests, tests);
+        return hits;
+    }
+
+    LineHits& reachAnchor(const MergedGoal& merged) {
+        const Program& program = merged.unit().program;
+        const Condition& anchor = anchorOf(program, merged.goal());
+        return reach(anchor.file == merged.goal().file ? merged.file
+                                                       : nameOfFile(program.fileOf(anchor)),
+                     anchor.line, sum(merged, false, &EdgeTests::evaluating));
+    }
+
+    std::map<const UnitReport*, EdgeTests> units_;
+    std::map<std::string, LineCoverage> files_;
+};
+
+} // namespace
+
+std::map<std::string, LineCoverage> lineCoverageOf(std::span<const MergedGoal> goals) {
+    LineCounter counter;
+    for (const MergedGoal& merged : goals) {
+        if (!merged.unit().program.hasSteps()) {
+            counter.add(merged);
+        }
+    }
+    return counter.finish();
 }
 
 std::size_t countHit(const std::vector<GoalHits>& goals) {

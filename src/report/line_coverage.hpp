@@ -3,13 +3,17 @@
 #include <map>
 #include <vector>
 
-#include "model/unit_report.hpp"
+#include "report/merged_goals.hpp"
 
 namespace jackdaw::report {
 
 struct GoalHits {
-    const Goal* goal = nullptr;
+    const MergedGoal* merged = nullptr;
     std::size_t tests = 0; ///< Zero unless the goal is covered.
+
+    [[nodiscard]] const Function& function() const {
+        return merged->unit().program.functions[merged->goal().function];
+    }
 };
 
 struct LineHits {
@@ -18,14 +22,15 @@ struct LineHits {
     std::vector<GoalHits> conditions; ///< The MC/DC goals of the decisions that start here.
 };
 
-/// A unit's goals in the shape of line-based formats. Its lines are those that Jackdaw watches:
+/// A file's goals in the shape of line-based formats. Its lines are those that Jackdaw watches:
 /// where a function, a statement, a condition or a case begins.
 struct LineCoverage {
     std::vector<GoalHits> functions;
     std::map<std::uint32_t, LineHits> lines;
 };
 
-[[nodiscard]] LineCoverage lineCoverageOf(const UnitReport& unit);
+/// By the name of each file, with the tests of all units added up. Integration tests have no part.
+[[nodiscard]] std::map<std::string, LineCoverage> lineCoverageOf(std::span<const MergedGoal> goals);
 
 [[nodiscard]] std::size_t countHit(const std::vector<GoalHits>& goals);
 

@@ -77,9 +77,4 @@ std::string stepTable(const UnitReport& unit) {
     return text;
 }
 
-const std::string& fileOf(const UnitReport& unit, const Goal& goal) {
-    return unit.program.hasSteps() ? unit.program.integration.crossings[goal.subject].file
-                                   : unit.file;
-}
-
 } // namespace jackdaw::report

@@ -28,7 +28,4 @@ struct PlanCoverage {
 /// The same as a table for the terminal.
 [[nodiscard]] std::string stepTable(const UnitReport& unit);
 
-/// The file that a goal's line is in.
-[[nodiscard]] const std::string& fileOf(const UnitReport& unit, const Goal& goal);
-
 } // namespace jackdaw::report

@@ -2,10 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include <fmt/format.h>
 
+#include "report/configurations.hpp"
 #include "report/field_use.hpp"
+#include "report/left_out.hpp"
+#include "report/merged_goals.hpp"
+#include "report/places.hpp"
 #include "report/step_report.hpp"
 #include "support/c_text.hpp"
 #include "support/text.hpp"
@@ -115,19 +120,78 @@ std::vector<std::string> findingLines(const std::vector<FindingReport>& findings
     return lines;
 }
 
+std::vector<std::string> mergedLines(std::span<const UnitReport> units, const std::string& file) {
+    const std::vector<MergedGoal> goals = mergedGoals(units, file);
+    std::vector<std::string> lines;
+    for (const GoalKind kind : kindsOf(units)) {
+        if (const GoalCount count = countGoals(goals, kind); count.total != 0) {
+            lines.push_back(fmt::format(
+                "{:10} {}/{}{}{}", headingOf(kind), count.covered, count.total,
+                count.infeasible != 0 ? fmt::format(", {} infeasible", count.infeasible) : "",
+                count.justified != 0 ? fmt::format(", {} justified", count.justified) : ""));
+        }
+    }
+    return lines;
+}
+
+std::vector<std::string> uncompiledLines(std::span<const UnitReport> units) {
+    constexpr std::size_t longest = 72;
+    std::vector<std::string> lines;
+    for (const auto& [file, skipped] : uncompiledCode(units)) {
+        lines.push_back(
+            fmt::format("{}:{}{}  {}", file, skipped.first,
+                        skipped.last > skipped.first ? fmt::format("-{}", skipped.last) : "",
+                        cCommentText(skipped.directive).substr(0, longest)));
+    }
+    return lines;
+}
+
+/// One line for all the functions of a file that have the same reason.
+std::vector<std::string> uncountedLines(std::span<const UnitReport> units) {
+    constexpr std::size_t mostNamed = 4;
+    std::map<std::pair<std::string, std::string>, std::vector<std::string>> groups;
+    for (const UncountedCode& part : uncountedCode(units)) {
+        groups[{part.file, part.reason}].push_back(
+            fmt::format("{} at line {}", part.function, part.line));
+    }
+    std::vector<std::string> lines;
+    for (const auto& [key, names] : groups) {
+        const std::span named = std::span(names).first(std::min(names.size(), mostNamed));
+        lines.push_back(fmt::format(
+            "{}  {}{}\n      {}", key.first, fmt::join(named, ", "),
+            names.size() > mostNamed ? fmt::format(" and {} more", names.size() - mostNamed) : "",
+            key.second));
+    }
+    return lines;
+}
+
 } // namespace
 
-std::string terminalReport(const UnitReport& unit) {
+std::string terminalReport(std::span<const UnitReport> units) {
+    std::string text;
+    for (const UnitReport& unit : units) {
+        text += unit.failure.empty() ? terminalReport(unit, units) + "\n" : "";
+    }
+    std::string whole;
+    for (const std::string& file : filesWithConfigurations(units)) {
+        whole += section(file + " in all its configurations together", mergedLines(units, file));
+    }
+    whole += section("Not compiled in any configuration", uncompiledLines(units));
+    whole += section("Built, but not in the totals", uncountedLines(units));
+    return whole.empty() ? text : text + whole.substr(1) + "\n";
+}
+
+std::string terminalReport(const UnitReport& unit, std::span<const UnitReport> units) {
     const std::string minimality =
         unit.tests.empty() || unit.fewestTests == 0 ? ""
         : unit.fewestTests >= unit.tests.size()
             ? ", proven minimal among the tests found"
             : fmt::format(", at most {} more than the fewest among the tests found",
                           unit.tests.size() - unit.fewestTests);
-    std::string text =
-        fmt::format("{}: {}{}{}\n\n{}", unit.file, counted(unit.tests.size(), "test"),
-                    unit.existing ? " beside the existing ones" : "", minimality,
-                    unit.program.hasSteps() ? stepTable(unit) : tableOf(unit));
+    std::string text = fmt::format("{}{}: {}{}{}\n\n{}", unit.file, configurationOf(unit, units),
+                                   counted(unit.tests.size(), "test"),
+                                   unit.existing ? " beside the existing ones" : "", minimality,
+                                   unit.program.hasSteps() ? stepTable(unit) : tableOf(unit));
     text += section("Without infeasible and justified goals", adjustedLines(unit));
     text += section(fieldHeading(unit.field), fieldItemLines(unit.field));
     text += section("Never reached in the field", fieldGapLines(unit));

@@ -1,12 +1,17 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "model/unit_report.hpp"
 
 namespace jackdaw::report {
 
-/// A table with a row for each function, then what stays open, the findings and the notes.
-[[nodiscard]] std::string terminalReport(const UnitReport& unit);
+/// For each unit that was tested, a table with a row for each function, then what stays open, the
+/// findings and the notes. Then the totals of each file's configurations, and the code left out.
+[[nodiscard]] std::string terminalReport(std::span<const UnitReport> units);
+
+[[nodiscard]] std::string terminalReport(const UnitReport& unit,
+                                         std::span<const UnitReport> units = {});
 
 } // namespace jackdaw::report

@@ -197,7 +197,10 @@ void describe(const Program& program, std::span<const Goal> goals, std::vector<T
             test.name += "_when_" + shortened(situationOf(condition, outcome));
             text = goal->kind == GoalKind::Branch
                        ? text
-                       : fmt::format("{} is {}, and decides", condition.text, outcome != 0);
+                       : fmt::format("{} is {}{}", condition.text, outcome != 0,
+                                     program.decisions[goal->outcome].conditions.size() > 1
+                                         ? ", and decides"
+                                         : "");
         } else if (goal != nullptr && goal->kind == GoalKind::Mutation) {
             const std::size_t line = text.rfind(" in: ");
             test.name += "_pins_" +
@@ -211,7 +214,10 @@ void describe(const Program& program, std::span<const Goal> goals, std::vector<T
         const std::uint32_t line = goal != nullptr ? goal->line : function.line;
         constexpr std::size_t longestText = 160;
         test.purpose =
-            cCommentText(std::filesystem::path(function.file).filename().string()) +
+            cCommentText(
+                std::filesystem::path(goal != nullptr ? program.fileOf(*goal) : function.file)
+                    .filename()
+                    .string()) +
             fmt::format(":{}  ", line) +
             cCommentText(text.size() > longestText ? text.substr(0, longestText / 2) + " ... " +
                                                          text.substr(text.size() - longestText / 2)

@@ -137,7 +137,7 @@ void noteOmissions(const ParsedFile& file, const Symbols& symbols, Program& prog
         } else if (id != sources.getMainFileID()) {
             program.omissions.uncounted.push_back(
                 {function.file, function.line, function.name,
-                 "it lies in a shared header; to test it, name that header as a file to gen"});
+                 "a header of other code defines it; give gen that header as a file to test it"});
         }
     }
     llvm::MapVector<const FileEntry*, std::vector<FileID>> inclusions;

@@ -24,7 +24,7 @@ class Crediting {
 public:
     Crediting(std::vector<ParsedRun> runs, const Options& options, const store::Folder& folder)
         : runs_(std::move(runs)), options_(options), folder_(folder),
-          suite_(targets(), options.existing.build, options.existing.run,
+          suite_(filesUnderTest(), options.existing.build, options.existing.run,
                  mutate::Probes::MutantsAndEdges, options.settings.path) {}
 
     void run() {
@@ -43,6 +43,23 @@ private:
         std::vector<fs::path> paths;
         std::ranges::transform(runs_, std::back_inserter(paths),
                                [](const ParsedRun& any) { return any.unit.source.path; });
+        return paths;
+    }
+
+    /// The units, and the files that they include for their functions.
+    [[nodiscard]] std::vector<fs::path> filesUnderTest() const {
+        std::vector<fs::path> paths;
+        for (const auto& [run, unit] : runs_) {
+            std::set<fs::path> own = {unit.source.path};
+            for (const Function& function : unit.program.functions) {
+                if (function.origin == Origin::Unit && function.file != unit.source.path) {
+                    own.insert(fs::weakly_canonical(function.file));
+                }
+            }
+            std::ranges::copy_if(own, std::back_inserter(paths), [&](const fs::path& path) {
+                return std::ranges::count(paths, path) == 0;
+            });
+        }
         return paths;
     }
 

@@ -3,8 +3,21 @@
 #include "system/git_diff.hpp"
 
 namespace jackdaw::gen {
+namespace {
 
-ChangedCode::ChangedCode(std::vector<UnitRun>& runs, const std::string& revision) {
+/// A file outside the repository, such as a generated one, has no earlier version to differ from.
+std::set<unsigned> linesChangedInIncluded(const std::string& file, const std::string& revision) {
+    try {
+        return linesChangedSince(file, revision, Deletions::MarkTheLineBefore);
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+} // namespace
+
+ChangedCode::ChangedCode(std::vector<UnitRun>& runs, const std::string& revision)
+    : revision_(revision) {
     for (const UnitRun& run : runs) {
         lines_[run.source.path] =
             linesChangedSince(run.source.path, revision, Deletions::MarkTheLineBefore);
@@ -13,9 +26,16 @@ ChangedCode::ChangedCode(std::vector<UnitRun>& runs, const std::string& revision
 }
 
 void ChangedCode::narrow(Unit& unit) const {
-    const std::set<unsigned>& lines = lines_.at(unit.source.path);
+    std::map<std::filesystem::path, std::set<unsigned>> changed = {
+        {unit.source.path, lines_.at(unit.source.path)}};
+    for (const Function& function : unit.program.functions) {
+        if (function.origin == Origin::Unit && !changed.contains(function.file)) {
+            changed[function.file] = linesChangedInIncluded(function.file, revision_);
+        }
+    }
     const auto isUnchanged = [&](std::uint32_t index) {
         const Function& function = unit.program.functions[index];
+        const std::set<unsigned>& lines = changed[function.file];
         return lines.lower_bound(function.line) == lines.upper_bound(function.lastLine);
     };
     std::erase_if(unit.goals, [&](const Goal& goal) { return isUnchanged(goal.function); });

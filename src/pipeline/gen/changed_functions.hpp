@@ -14,6 +14,7 @@ public:
     void narrow(Unit& unit) const;
 
 private:
+    std::string revision_;
     std::map<fs::path, std::set<unsigned>> lines_;
 };
 

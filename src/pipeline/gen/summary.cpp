@@ -8,8 +8,11 @@
 #include "pipeline/gen/open_goals.hpp"
 #include "pipeline/gen/paths.hpp"
 #include "pipeline/gen/target_report.hpp"
+#include "report/places.hpp"
 #include "suite/describe.hpp"
 #include "support/c_text.hpp"
+#include "support/text.hpp"
+#include "system/files.hpp"
 
 namespace jackdaw::gen {
 namespace {
@@ -80,6 +83,34 @@ std::string circumstancesOf(const Program& program, const Finding& finding) {
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+const std::string& fileOfFault(const Program& program, const Fault& fault) {
+    return fault.site < program.sites.size() && program.sites[fault.site].line == fault.line
+               ? program.fileOf(program.sites[fault.site])
+               : program.fileOfLine(fault.function, fault.line);
+}
+
+/// It quotes the line, whose number would change with each edit above it.
+std::string purposeOfReproducer(const FindingReport& finding) {
+    constexpr std::size_t longestQuote = 70;
+    const std::string source = fs::is_regular_file(finding.file) ? readFile(finding.file) : "";
+    const std::vector<std::string_view> lines = split(source, '\n');
+    const std::string_view code =
+        finding.line - 1 < lines.size() ? trimmed(lines[finding.line - 1]) : "";
+    return cCommentText(fs::path(finding.file).filename().string()) + "  " +
+           cCommentText(fmt::format(
+               "{} in {}{}{}", nameOf(finding.kind), finding.function,
+               finding.note.empty() ? "" : ", " + finding.note,
+               code.empty() || code.size() > longestQuote ? "" : ", at: " + std::string(code)));
+}
+
+std::vector<std::string> projectFlagsOf(const SourceFile& source) {
+    std::vector<std::string> flags = {fs::path(source.compiler).filename()};
+    flags.insert(flags.end(), source.targetFlags.begin(), source.targetFlags.end());
+    flags.insert(flags.end(), source.flags.begin(), source.flags.end());
+    std::erase(flags, "");
+    return flags;
+}
+
 /// Defects first, each kind in the order of the source.
 std::vector<emit::TestText> reportFindings(const Unit& unit, std::vector<Finding> findings,
                                            UnitReport& report) {
@@ -92,20 +123,15 @@ std::vector<emit::TestText> reportFindings(const Unit& unit, std::vector<Finding
     for (const Finding& finding : findings) {
         const Function& function = program.functions[finding.fault.function];
         FindingReport& entry = report.findings.emplace_back(FindingReport{
-            finding.fault.kind, function.name, displayName(function.file), finding.fault.line,
+            finding.fault.kind, function.name,
+            report::nameOfFile(fileOfFault(program, finding.fault)), finding.fault.line,
             finding.isPrecondition, circumstancesOf(program, finding),
             suite::claimName(function.name + "_" + cIdentifier(nameOf(finding.fault.kind)),
                              names)});
-        const std::string place = fmt::format(
-            "{}:{}", std::filesystem::path(function.file).filename().string(), entry.line);
-        const emit::TestText text = emit::textOf(
-            program,
-            {.name = entry.reproducer,
-             .purpose = cCommentText(place) + "  " +
-                        cCommentText(fmt::format("{}{}{}", nameOf(entry.kind),
-                                                 entry.note.empty() ? "" : ", ", entry.note)),
-             .input = finding.input,
-             .variadicArguments = none / 2});
+        const emit::TestText text = emit::textOf(program, {.name = entry.reproducer,
+                                                           .purpose = purposeOfReproducer(entry),
+                                                           .input = finding.input,
+                                                           .variadicArguments = none / 2});
         entry.text = text.text;
         if (!finding.isPrecondition) {
             texts.push_back(text);
@@ -133,6 +159,7 @@ Outcome summarise(const Unit& unit, const Generated& generated, std::vector<Test
                                .flags = unit.suite.source.build.flags},
                     .suite = unit.suite};
     UnitReport& report = outcome.report;
+    report.projectFlags = projectFlagsOf(unit.source);
     report.target = targetReportOf(unit, generated.usesRegisters);
     outcome.suite.usesRegisters = generated.usesRegisters;
     report.notes.insert(report.notes.end(), unit.notes.begin(), unit.notes.end());

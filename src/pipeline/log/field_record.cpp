@@ -7,6 +7,7 @@
 
 #include "pipeline/log/field_search.hpp"
 #include "pipeline/log/field_tests.hpp"
+#include "report/places.hpp"
 
 namespace jackdaw::gen {
 namespace {
@@ -30,6 +31,7 @@ FieldGap gapOf(const Goal& goal, const UnitReport& report) {
         return any.failure.empty() &&
                std::ranges::find_first_of(any.features, gap.edges) != any.features.end();
     });
+    gap.file = report::fileOf(report, goal);
     gap.test = test != report.tests.end() ? test->name : "";
     return gap;
 }

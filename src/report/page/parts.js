@@ -37,10 +37,29 @@ function grouped(items, keyOf) {
     return groups;
 }
 
+/** A unit's listing is its file and then those that it includes. Each `line` counts through all. */
+function joinSources(unit) {
+    unit.lines = [];
+    for (const source of unit.sources) {
+        source.text = plainLineEnds(source.text).replace(/\n$/, "");
+        source.linesBefore = unit.lines.length;
+        unit.lines = unit.lines.concat(source.text.split("\n"));
+    }
+    for (const item of [unit.goals, unit.findings, unit.waived, unit.field.never_reached].flat()) {
+        item.line += unit.sources[item.source ?? 0]?.linesBefore ?? 0;
+    }
+}
+
+/** Such as "line 9" in the unit's own file, and "limits.def:2" in one that it includes. */
+function placeOf(unit, line, prefix = "line ") {
+    const source = unit.sources.findLast((any) => any.linesBefore < line) ?? unit.sources[0];
+    return (source === unit.sources[0] ? prefix : `${source.file}:`) + (line - source.linesBefore);
+}
+
 results.units.forEach((unit, index) => {
     unit.index = index;
-    unit.source = plainLineEnds(unit.source);
-    unit.lines = unit.source.replace(/\n$/, "").split("\n");
+    unit.title = unit.file + unit.configuration;
+    joinSources(unit);
     unit.defects = unit.findings.filter((finding) => !finding.isPrecondition);
     unit.failing = unit.tests.filter((test) => test.failure);
     unit.decisionGoals = grouped(ofKind(unit.goals, "mcdc"), (goal) => goal.decision);
@@ -64,7 +83,7 @@ function h(selector, ...children) {
 }
 
 const address = (unit, ...parts) => "#" + [unit.index, ...parts].join("/");
-const lineLink = (unit, line, text = `line ${line}`) =>
+const lineLink = (unit, line, text = placeOf(unit, line)) =>
     h("a", { href: address(unit, "source", line) }, text);
 /** The goals of integration tests lie in many files, whose source the page does not hold. */
 const goalPlace = (unit, goal, text) => goal.file ? `${goal.file}:${goal.line}` : lineLink(unit, goal.line, text);

@@ -23,12 +23,13 @@ function chip(goals, kind) {
         `${signs[status]} ${ratioOf(goals)}`));
 }
 
-function sourceLine(unit, line, classes, goals, defects) {
+function sourceLine(unit, source, line, classes, goals, defects) {
     const text = unit.lines[line - 1];
     markGoals(text, classes, goals);
     const isGap = goals.some((goal) => isOpen(goal) && !isStatement(goal)) || defects.length > 0;
     const cells = [
-        h("span.number", defects.length > 0 && h("span.chip.defect", { title: "Finding" }, "!"), line),
+        h("span.number", defects.length > 0 && h("span.chip.defect", { title: "Finding" }, "!"),
+            line - source.linesBefore),
         kindsOf([unit]).map((kind) => chip(ofKind(goals, kind), kind)),
         h("code", painted(text, classes),
             ofKind(goals, "function").some(isOpen) && [" ", h("span.chip.open", "✗ never called")]),
@@ -41,14 +42,17 @@ function sourceLine(unit, line, classes, goals, defects) {
 const findingsAt = (findings, line) => findings.filter((any) => !any.elsewhere && any.line === line);
 
 function sourceView(unit) {
-    const syntax = syntaxOf(unit.source);
     const goals = grouped(unit.goals, (goal) => goal.line);
     const kinds = kindsOf([unit]);
-    let start = 0;
-    const lines = unit.lines.map((text, i) => {
-        const classes = syntax.slice(start, start + text.length);
-        start += text.length + 1;
-        return sourceLine(unit, i + 1, classes, goals.get(i + 1) ?? [], findingsAt(unit.defects, i + 1));
+    const lines = unit.sources.map((source, index) => {
+        const syntax = syntaxOf(source.text);
+        let start = 0;
+        return [index > 0 && h("h2.included", source.file), source.text.split("\n").map((text, i) => {
+            const classes = syntax.slice(start, start + text.length);
+            const line = source.linesBefore + i + 1;
+            start += text.length + 1;
+            return sourceLine(unit, source, line, classes, goals.get(line) ?? [], findingsAt(unit.defects, line));
+        })];
     });
     const heading = h("div.line.heading", h("span.number", "Line"),
         kinds.map((kind) => h("span", kindNames[kind])), h("span"));
@@ -84,7 +88,7 @@ function linePanel(unit, line) {
     const section = (heading, some) => some.length > 0 && [h("h3", heading),
         h("ul.goals", some.sort((a, b) => isCovered(a) - isCovered(b)).map((goal) => goalItem(unit, goal)))];
     const decisions = [...new Set(ofKind(goals, "mcdc").map((goal) => goal.decision))];
-    return [h("h2", `Line ${line}`, goals.length > 0 && [" in ", h("code", goals[0].fn)]),
+    return [h("h2", placeOf(unit, line, "Line "), goals.length > 0 && [" in ", h("code", goals[0].fn)]),
         findingsAt(unit.defects, line).map((finding) => findingCard(unit, finding)),
         section("Calls", ofKind(goals, "function")),
         decisions.map((index) => [h("h3", "MC/DC"), truthTable(unit, index)]),

@@ -12,7 +12,8 @@ function tiles(units) {
     const defects = allOf(units, "defects").length;
     const waived = allOf(units, "waived").length;
     const goalTile = (kind) => {
-        const goals = ofKind(allOf(units, "goals"), kind);
+        const goals = ofKind(allOf(units, "goals"), kind)
+            .filter((goal) => units.length === 1 || !goal.repeatsInProject);
         const parts = [...grouped(goals.filter((goal) => !isCovered(goal)), statusName)]
             .map(([name, some]) => `, ${number(some.length)} ${name}`);
         const required = goals.filter((goal) => isCovered(goal) || isOpen(goal));
@@ -44,12 +45,30 @@ function coverageTable(heading, kinds, entries) {
 }
 
 function fileTable() {
-    return coverageTable("File", kindsOf(results.units), results.units.map((unit) => ({
+    const entryOf = (unit) => ({
         ...unit,
-        name: [h("a", { href: address(unit, "summary") }, unit.file),
+        name: [h("a", { href: address(unit, "summary") }, unit.title),
             unit.failure && h("span.bad", " ✗ has no tests"),
             unit.failing.length > 0 && h("span.bad", ` ✗ ${unit.failing.length} failing`)],
-    })));
+    });
+    const together = (file, units) => ({
+        name: `${file} in all its configurations together`,
+        goals: allOf(units, "goals").filter((goal) => !goal.repeatsInFile),
+        tests: allOf(units, "tests"), defects: allOf(units, "defects"),
+    });
+    return coverageTable("File", kindsOf(results.units), [...grouped(results.units, (unit) => unit.file)]
+        .flatMap(([file, units]) => [...units.map(entryOf), ...units.length > 1 ? [together(file, units)] : []]));
+}
+
+function leftOut() {
+    const { not_compiled, not_counted } = results.leftOut;
+    return [
+        not_compiled.length > 0 && [h("h2", "Not compiled in any configuration"),
+            table(["File", "Lines", "After"], not_compiled.map(({ file, first_line, last_line, directive }) =>
+                row(file, `${first_line} to ${last_line}`, h("code", directive))))],
+        not_counted.length > 0 && [h("h2", "Built, but not in the totals"),
+            table(["Place", "Function", "Why"], not_counted.map((part) =>
+                row(`${part.file}:${part.line}`, h("code", part.function), part.reason)))]];
 }
 
 function functionTable(unit) {
@@ -94,6 +113,7 @@ function summaryView(unit) {
     const plot = h("div.figure");
     plot.innerHTML = unit.plot; // Drawn by Jackdaw, and free of users' text.
     return [tiles([unit]), functionTable(unit), fieldOf(unit), notesOf(unit),
+        results.units.length === 1 && leftOut(),
         unit.plot && [h("h2", "Search"),
             h("p", `${counted(unit.executions, "run")} in ${unit.seconds.toFixed(1)} s.`,
                 unit.fewestTests > 0 && unit.fewestTests >= unit.tests.length &&
@@ -124,7 +144,7 @@ function decisionsView(unit) {
 
 function gapTable(unit, goals) {
     return table(["Line", "Function", "Goal", "Why"], goals.map((goal) =>
-        row(goalPlace(unit, goal, goal.line), h("code", goal.fn),
+        row(goalPlace(unit, goal, placeOf(unit, goal.line, "")), h("code", goal.fn),
             [sign(goal), " ", goalText(goal)], evidence(unit, goal))));
 }
 
@@ -156,8 +176,9 @@ function findingsView(unit) {
 
 function unitRecord(unit) {
     const section = (heading, isWanted, draw) => isWanted && [h("h3", heading), draw()];
-    return h("section.record", h("h2", unit.file),
-        facts([["SHA-256", h("code", unit.sha256 || "the file could not be read")],
+    return h("section.record", h("h2", unit.title),
+        facts([...unit.sources.map(({ file, sha256 }, index) => [index ? `SHA-256 of ${file}` : "SHA-256",
+            h("code", sha256 || "the file could not be read")]),
             ["Compiler flags", unit.flags.length ? h("code", unit.flags.join(" ")) : "none"],
             ["Processor", [unit.cpu, ...unit.cpuFlags].join(" ")],
             ["Instrumentation", unit.instrumentation.join("; ")],
@@ -179,6 +200,7 @@ function recordView() {
             ["Goals", kindsOf(results.units).map((kind) => kindNames[kind]).join(", ")]]),
         nothing("The checks of recorded tests say what the code does today, not what it is meant to do."),
         tiles(results.units), results.units.length > 1 && fileTable(), results.units.map(unitRecord),
+        leftOut(),
         h("p.signatures", ["Reviewed by", "Date", "Signature"].map((field) => h("span", field)))];
 }
 
@@ -201,7 +223,7 @@ function navigation(unit, view) {
             count && h("span.count", number(count(unit)))));
     return h("nav", h("a.brand", { href: "#" }, "Jackdaw"),
         results.units.length > 1 && tab("#", !unit && view !== "record", "All files"),
-        unit && h("h1", unit.file), tabs, h("span.spacer"), tab("#record", view === "record", "Review record"));
+        unit && h("h1", unit.title), tabs, h("span.spacer"), tab("#record", view === "record", "Review record"));
 }
 
 let drawn;
@@ -215,10 +237,10 @@ function show() {
     const main = document.getElementById("view");
     const isNew = drawn !== `${unit?.index}/${view}`;
     if (isNew) {
-        document.title = `${unit ? unit.file + " · " : ""}Jackdaw report`;
+        document.title = `${unit ? unit.title + " · " : ""}Jackdaw report`;
         document.getElementById("top").replaceChildren(navigation(unit, view));
         main.replaceChildren(h(`div.${view}-view`, unit ? unitViews[view].draw(unit)
-            : isRecord ? recordView() : [tiles(results.units), fileTable()]));
+            : isRecord ? recordView() : [tiles(results.units), fileTable(), leftOut()]));
         main.scrollTop = 0;
         if (drawn) main.focus();
         drawn = `${unit?.index}/${view}`;
