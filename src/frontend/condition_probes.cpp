@@ -223,7 +223,8 @@ private:
         const bool hasTwo =
             binary != nullptr && (binary->isComparisonOp() || binary->getOpcode() == BO_And);
         const Expr& first = hasTwo ? *binary->getLHS() : leaf;
-        const Operand operand = operandOf(first.getType(), context_);
+        // A build that only counts leaves the operands, and so their order, to its compiler.
+        const Operand operand = body_.hasSites ? operandOf(first.getType(), context_) : Operand{};
         condition.probe = operand.probe;
         std::string declarations;
         std::string operands = fmt::format("jackdaw_t{}, 0", index);

@@ -7,6 +7,7 @@
 #include "frontend/mutants/mutants.hpp"
 #include "frontend/parse/limits.hpp"
 #include "frontend/probes.hpp"
+#include "frontend/probes/choice_marks.hpp"
 #include "frontend/source_text.hpp"
 #include "frontend/system_calls.hpp"
 #include "model/declaration.hpp"
@@ -177,6 +178,7 @@ InstrumentedUnit instrumentUnit(const InstrumentRequest& request) {
                 addConditionProbes(body);
                 addSiteProbes(body);
                 addAbsenceProbes(body);
+                addChoiceMarks(body);
                 addSafetyProbes(body);
             }
         }

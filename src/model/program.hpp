@@ -170,6 +170,8 @@ struct Program {
     std::vector<Statement> statements;
     Integration integration;
     Omissions omissions;
+    /// The functions that may take other branches under gcc than under clang.
+    std::vector<std::uint32_t> compilerBound;
 
     [[nodiscard]] bool hasSteps() const { return !integration.steps.empty(); }
     [[nodiscard]] std::uint32_t markCount() const {

@@ -4,6 +4,7 @@
 #include <clang/AST/DeclCXX.h>
 #include <fmt/format.h>
 
+#include "frontend/analyse/open_lines.hpp"
 #include "frontend/analyse/own_code.hpp"
 #include "frontend/mutants/edge_keys.hpp"
 #include "frontend/mutants/mutants.hpp"
@@ -37,11 +38,15 @@ std::optional<FunctionText> textOfFunction(const ParsedFile& file,
         return std::nullopt;
     }
     const Place place = file.placeOf(range.getBegin());
-    return FunctionText{fs::weakly_canonical(place.file), place.line,
+    const auto open = openLinesOf(file, function);
+    return FunctionText{fs::weakly_canonical(place.file),
+                        place.line,
                         sources.getFileOffset(range.getBegin()),
                         sources.getFileOffset(function.getLocation()) +
                             static_cast<std::uint32_t>(function.getNameAsString().size()),
-                        sources.getFileOffset(range.getEnd())};
+                        sources.getFileOffset(range.getEnd()),
+                        open.value_or(std::vector<std::uint32_t>{}),
+                        !open};
 }
 
 /// Gives the edges' keys. `helpers` must go before the file.

@@ -22,6 +22,8 @@ struct FunctionText {
     std::uint32_t begin = 0;
     std::uint32_t nameEnd = 0;
     std::uint32_t end = 0;
+    std::vector<std::uint32_t> openLines; ///< As `openLinesOf` gives them.
+    bool isOpenThroughout = false;
 };
 
 enum class Probes : std::uint8_t { Mutants, MutantsAndEdges };
