@@ -137,7 +137,8 @@ void noteOmissions(const ParsedFile& file, const Symbols& symbols, Program& prog
         } else if (id != sources.getMainFileID()) {
             program.omissions.uncounted.push_back(
                 {function.file, function.line, function.name,
-                 "a header of other code defines it; give gen that header as a file to test it"});
+                 "another header defines it; a .c file of that header's name that includes it gets "
+                 "its tests"});
         }
     }
     llvm::MapVector<const FileEntry*, std::vector<FileID>> inclusions;

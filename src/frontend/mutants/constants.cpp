@@ -13,9 +13,12 @@ namespace {
 
 /// Whether this constant is worth a mutant, and the program stays valid when it is computed.
 bool mayVary(const FunctionTree& tree, const Expr& constant, const ASTContext& context) {
-    // A macro's own constants would repeat at each of its uses.
-    if (Lexer::makeFileCharRange(CharSourceRange::getTokenRange(constant.getSourceRange()),
-                                 context.getSourceManager(), context.getLangOpts())
+    // A macro's own constants would repeat at each of its uses, unless it defines the function.
+    const SourceManager& sources = context.getSourceManager();
+    const SourceLocation brace = tree.function.getBody()->getBeginLoc();
+    if (!(brace.isMacroID() && sources.isWrittenInSameFile(brace, constant.getBeginLoc())) &&
+        Lexer::makeFileCharRange(CharSourceRange::getTokenRange(constant.getSourceRange()), sources,
+                                 context.getLangOpts())
             .isInvalid()) {
         return false;
     }
