@@ -53,14 +53,14 @@ ExitStatus conclude(std::vector<UnitRun>& runs, const Options& options,
             status = std::max(status, ExitStatus::BadInput);
         }
         if (run.outcome) {
-            fmt::print("{}\n", report::terminalReport(run.outcome->report));
             misses += failedTestsOf(run, folder);
             reports.push_back(std::move(run.outcome->report));
         } else if (run.error) {
-            reports.push_back({.file = displayName(run.source.path)});
+            reports.push_back({.file = displayName(run.source.path), .stem = run.kept.stem});
             status = std::max(status, reportFailure(run.error, reports.back()));
         }
     }
+    fmt::print("{}", report::terminalReport(reports));
     writeOutputs(options.out, reportFiles(reports, options, folder));
     misses += missedGates(options.gates, reports);
     fmt::print("{}", misses);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "pipeline/gen/kept_unit.hpp"
+#include "report/merged_goals.hpp"
 #include "support/text.hpp"
 
 namespace jackdaw::gen {
@@ -37,14 +38,11 @@ std::vector<Threshold> thresholdsOf(const Gates& gates) {
 
 std::string missedGates(const Gates& gates, std::span<const UnitReport> units) {
     std::string text;
+    const std::vector<report::MergedGoal> goals = report::mergedGoals(units);
     for (const auto& [kind, percent] : thresholdsOf(gates)) {
-        std::size_t covered = 0;
-        std::size_t wanted = 0;
-        for (const UnitReport& unit : units) {
-            const GoalCount count = countGoals(unit, kind);
-            covered += count.covered;
-            wanted += count.total - count.infeasible - count.justified;
-        }
+        const GoalCount count = report::countGoals(goals, kind);
+        const std::size_t covered = count.covered;
+        const std::size_t wanted = count.total - count.infeasible - count.justified;
         if (100 * static_cast<double>(covered) < percent * static_cast<double>(wanted)) {
             text += fmt::format(
                 "Gate missed: {} coverage is {:.1f}% ({} of {}), below {}%\n", nameOf(kind),
