@@ -95,6 +95,10 @@ fs::path SearchBuilder::compile(const std::string& text, const std::string& name
 fs::path SearchBuilder::build(const std::string& text, const std::string& name,
                               bool optimise) const {
     const fs::path library = folder_ / (name + ".so");
+    // None of the unit's code may run while the worker loads it, outside the sandbox.
+    const fs::path script = folder_ / (name + ".ld");
+    writeFile(script, "SECTIONS { /DISCARD/ : { *(.preinit_array* .init_array* .fini_array* "
+                      ".ctors* .dtors*) } } INSERT AFTER .text;");
     // The unit comes first, so that its stubs win over the linked files' definitions.
     std::vector<std::string> words = {clangProgram,
                                       "-shared",
@@ -105,6 +109,8 @@ fs::path SearchBuilder::build(const std::string& text, const std::string& name,
                                       compile(text, name, build_, optimise),
                                       build_.is32Bit ? "-m32" : "-m64",
                                       "-lm",
+                                      "-Wl,-init=,-fini=",
+                                      "-T" + script.string(),
                                       fmt::format("-Wl,--image-base={:#x},-Bsymbolic,--gc-sections,"
                                                   "--allow-multiple-definition,-z,now,--threads=1",
                                                   worker::imageBase)};
