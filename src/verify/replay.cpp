@@ -1,21 +1,23 @@
 #include "verify/replay.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "emit/fixture.hpp"
 #include "emit/host_copy.hpp"
 #include "emit/makefile.hpp"
 #include "project/cross/host_text.hpp"
 #include "project/cross/target.hpp"
+#include "support/clock.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
 #include "system/parallel.hpp"
 #include "system/process.hpp"
 #include "system/tool_failure.hpp"
+#include "verify/fault_lines.hpp"
 #include "verify/run_log.hpp"
 #include "verify/support_objects.hpp"
 #include "verify/test_program.hpp"
@@ -67,19 +69,6 @@ public:
     std::vector<emit::TestText> included;
 };
 
-/// Whether a register lies where ASan keeps the stack of a 32-bit program, or the shadow of its
-/// stack, its heap or its code. The test support maps registers over the rest of ASan's memory.
-bool collidesWithAsan(const Program& program) {
-    constexpr std::array<std::pair<std::uint32_t, std::uint32_t>, 3> taken = {
-        {{0x2AB00000, 0x2B400000}, {0x3DF00000, 0x3FFFFFFF}, {0xF0000000, 0xFFFFFFFF}}};
-    return program.pointerSize == 4 &&
-           std::ranges::any_of(program.fixedAddresses, [&](std::uint32_t address) {
-               return std::ranges::any_of(taken, [&](const auto& range) {
-                   return range.first <= address && address <= range.second;
-               });
-           });
-}
-
 void add(Verdict& verdict, const Verdict& more, unsigned start, std::size_t lines) {
     for (FailedCheck check : more.failedChecks) {
         check.line -= start;
@@ -121,7 +110,7 @@ Replayer::Replayer(fs::path folder, emit::SuiteUnit unit, const Program& program
 }
 
 std::string Replayer::shortfall() const {
-    return unit_.usesRegisters && collidesWithAsan(program_)
+    return unit_.usesRegisters && emit::collidesWithAsan(program_)
                ? "its tests were not replayed under AddressSanitizer, which needs the addresses of "
                  "some of its registers"
                : "";
@@ -146,10 +135,9 @@ std::vector<Replayer::Build> Replayer::builds() const {
                       : "-ftrivial-auto-var-init=zero")},
         {"plain", "from gcc", "gcc", "-pipe"}};
     if (unit_.source.build.fusesFloats && canFuseFloats()) {
-        // gcc fuses only when it optimises. As for live patches, functions must stay as they are.
+        // gcc fuses only when it optimises.
         all.push_back({"fused", "with fused floats", "gcc",
-                       "-pipe -O2 -mfma -ffp-contract=fast -fno-tree-vectorize "
-                       "-flive-patching=inline-only-static"});
+                       "-pipe -O2 -mfma -ffp-contract=fast -fno-tree-vectorize"});
     }
     return all;
 }
@@ -174,12 +162,17 @@ CommandResult Replayer::make(const std::string& target, std::size_t index) const
     const std::string settings = fmt::format("{} {} {}", build.compiler, build.flags,
                                              fmt::join(unit_.source.build.abiFlags, " "));
     const fs::path support = fs::path(build.name) / emit::supportFolder(unit_);
-    for (const std::string& name : restoreSupportObjects(settings, folder_ / support)) {
+    const std::vector<std::string> restored = restoreSupportObjects(settings, folder_ / support);
+    for (const std::string& name : restored) {
         command.words.push_back("--assume-old=" + (support / name).string());
     }
+    const double started = now();
     CommandResult result = runBuildTool(command, {displayName(unit_.source.path)});
     if (result.status == 0) {
         keepSupportObjects(settings, folder_ / support);
+        if (target == "support" && restored.empty()) {
+            noteSupportBuild(now() - started);
+        }
     }
     return result;
 }
@@ -197,21 +190,19 @@ bool Replayer::replayOnce(std::span<const emit::TestText> tests, std::span<Verdi
     write(emit::unitFiles(folder_, unit_, program_, helpers_, layout.included, {}));
     const std::vector<Build> all = builds();
     std::vector<CommandResult> results(all.size());
-    const auto runTests = [&](const Build& build, const std::string& options,
-                              const std::string& test) {
-        Command command{.words = {folder_ / build.name / ("test_" + unit_.stem), "-v"},
-                        .directory = folder_,
-                        .environment = {"ASAN_OPTIONS=detect_leaks=0:" + options,
-                                        "MSAN_OPTIONS=" + options, "UBSAN_OPTIONS=" + options}};
-        command.words.insert(command.words.end(), test.empty() ? 0 : 1, test);
-        return runTestProgram(command, {displayName(unit_.source.path)},
-                              "its test program " + build.description);
+    const auto programOf = [&](const Build& build) {
+        return folder_ / build.name / ("test_" + unit_.stem);
     };
     forEachInParallel(all.size(), jobs_, [&](std::size_t index, unsigned /*lane*/) {
-        const Build& build = all[index];
         results[index] = make("all", index);
-        results[index].output =
-            results[index].status == 0 ? runTests(build, "symbolize=0", "") : "";
+        if (results[index].status == 0) {
+            results[index].output = runTestProgram(
+                {.words = {programOf(all[index]), "-v"},
+                 .directory = folder_,
+                 .environment = {"ASAN_OPTIONS=detect_leaks=0:symbolize=0",
+                                 "MSAN_OPTIONS=symbolize=0", "UBSAN_OPTIONS=symbolize=0"}},
+                {displayName(unit_.source.path)}, "its test program " + all[index].description);
+        }
     });
     bool isBuilt = true;
     for (std::size_t index = 0; index < all.size(); ++index) {
@@ -227,19 +218,14 @@ bool Replayer::replayOnce(std::span<const emit::TestText> tests, std::span<Verdi
         }
     }
     const std::string unitName = unit_.source.path.filename();
-    // Finding a report's line takes a symbolizer, which is slow to start.
-    int lookups = 3;
     for (std::size_t index = 0; isBuilt && index < all.size(); ++index) {
         std::map<std::string, Verdict> logged = readRunLog(results[index].output, unitName);
+        findFaultLines(logged, programOf(all[index]), unitName);
         for (const auto& [start, test] : layout.starts) {
             const std::string& name = tests[test].name;
             Verdict verdict =
                 logged.contains(name) ? logged[name] : Verdict{.rejection = "did not run"};
-            if (verdict.fault != FaultKind::None && verdict.faultLine == 0 && lookups-- > 0) {
-                const std::uint32_t line =
-                    readRunLog(runTests(all[index], "symbolize=1", name), unitName)[name].faultLine;
-                verdict.faultLine = line - (line > 0 && all[index].name == "moved" ? 1 : 0);
-            }
+            verdict.faultLine -= verdict.faultLine > 0 && all[index].name == "moved" ? 1 : 0;
             add(verdicts[test], verdict, start, std::ranges::count(tests[test].text, '\n'));
         }
     }

@@ -25,6 +25,7 @@ struct Verdict {
     std::string rejection;
     FaultKind fault = FaultKind::None; ///< When a sanitizer names one.
     std::uint32_t faultLine = 0;       ///< In the unit, when known.
+    std::vector<std::string> frames;   ///< Of the fault's stack, as offsets in the test program.
 
     [[nodiscard]] bool passes() const { return failedChecks.empty() && rejection.empty(); }
 };

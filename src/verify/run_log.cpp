@@ -35,6 +35,23 @@ std::uint32_t numberAt(std::string_view text) {
     return number;
 }
 
+/// A frame reads `#1 0x5F3A (/folder/test_unit+0x3A)`. The first stack is that of the fault.
+std::vector<std::string> framesIn(std::string_view report) {
+    constexpr std::size_t deepest = 16;
+    std::vector<std::string> frames;
+    for (const std::string_view line : split(report, '\n')) {
+        if (!frames.empty() && (trimmed(line).empty() || frames.size() == deepest)) {
+            break;
+        }
+        const auto offset = line.rfind("+0x");
+        if (trimmed(line).starts_with('#') && offset != std::string_view::npos &&
+            line.substr(line.rfind('/', offset) + 1).starts_with("test_")) {
+            frames.emplace_back(line.substr(offset + 1, line.find(')', offset) - offset - 1));
+        }
+    }
+    return frames;
+}
+
 } // namespace
 
 std::uint32_t lineAfter(std::string_view text, std::string_view file) {
@@ -52,6 +69,7 @@ std::map<std::string, Verdict> readRunLog(std::string_view log, std::string_view
             if (parts.size() > 1) {
                 current.fault = faultIn(report);
                 current.faultLine = lineAfter(report, "/" + std::string(unitName));
+                current.frames = framesIn(report);
                 current.rejection =
                     current.fault != FaultKind::None ? nameOf(current.fault) : trimmed(parts[1]);
             }

@@ -10,6 +10,8 @@ namespace {
 
 std::mutex objectsMutex;
 std::map<std::string, std::map<std::string, std::string>> objectsBySettings;
+double supportSeconds = 0;
+unsigned supportBuilds = 0;
 
 } // namespace
 
@@ -35,6 +37,22 @@ std::vector<std::string> restoreSupportObjects(const std::string& settings,
         names.push_back(name);
     }
     return names;
+}
+
+void noteSupportBuild(double seconds) {
+    const std::scoped_lock lock(objectsMutex);
+    supportSeconds += seconds;
+    ++supportBuilds;
+}
+
+double slowness() {
+    constexpr double usualSeconds = 0.17;
+    const std::scoped_lock lock(objectsMutex);
+    return supportBuilds != 0 ? supportSeconds / supportBuilds / usualSeconds : 1;
+}
+
+double secondsToReplay(double tests, std::size_t linkedFiles) {
+    return slowness() * (0.4 + 0.011 * tests + 0.1 * static_cast<double>(linkedFiles));
 }
 
 } // namespace jackdaw::verify

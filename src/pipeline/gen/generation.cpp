@@ -20,6 +20,7 @@
 #include "support/text.hpp"
 #include "system/files.hpp"
 #include "verify/replay.hpp"
+#include "verify/support_objects.hpp"
 
 namespace jackdaw::gen {
 namespace {
@@ -60,25 +61,28 @@ public:
             return result_;
         }
         report("building");
-        const double before = now();
         verify::Replayer replayer(folder_.path() / "replay", unit_.suite, program_, unit_.helpers,
                                   jobs_);
         // A small unit's search leaves cores idle, and its builds take longer than it does.
         const auto policy = jobs_ > 1 ? std::launch::async : std::launch::deferred;
+        std::future<void> prepared = std::async(
+            policy, [&, hasRegisters = result_.usesRegisters || !program_.registers.empty()] {
+                replayer.prepare(hasRegisters);
+            });
+        if (policy == std::launch::deferred && options_.seconds > 0) {
+            prepared.wait(); // Its time tells what the other builds will take.
+        }
+        const double before = now();
         const bool needsMutants = options_.seconds == 0 &&
                                   std::ranges::count(goals_, GoalKind::Mutation, &Goal::kind) != 0;
         mutatedLibrary_ = std::async(needsMutants ? policy : std::launch::deferred,
                                      [this] { return build(unit_.mutatedText, "mutated"); });
         load(build(unit_.probedText, "probed"));
         buildSeconds_ = now() - before;
-        std::future<void> prepared = std::async(
-            policy, [&, hasRegisters = result_.usesRegisters || !program_.registers.empty()] {
-                replayer.prepare(hasRegisters);
-            });
         program_.hasSteps() ? searchEachStep() : searchAll();
         explainFindings();
         checkCallSites(callSites_, campaign_, *workers_, result_.findings);
-        if (policy == std::launch::async) {
+        if (policy == std::launch::async || options_.seconds > 0) {
             prepared.get();
         }
         makeTests(replayer);
@@ -112,9 +116,9 @@ private:
     }
 
     [[nodiscard]] fs::path build(const std::string& text, const std::string& name) const {
-        return builder_.build(text, name,
-                              engine::secondsToOptimise(text) <
-                                  (options_.seconds > 0 ? 0.15 * (deadline() - now()) + 0.5 : 10));
+        const double affordable =
+            options_.seconds > 0 ? 0.15 * (deadline() - now()) / verify::slowness() + 0.5 : 10;
+        return builder_.build(text, name, engine::secondsToOptimise(text) < affordable);
     }
 
     void load(const fs::path& library) {
@@ -128,8 +132,7 @@ private:
 
     /// What one replay of `tests` will take, judging by the search build.
     [[nodiscard]] double replaySeconds(double tests) const {
-        return (0.75 + 0.5 * buildSeconds_ + 0.014 * tests +
-                0.1 * static_cast<double>(unit_.linked.size())) /
+        return (0.5 * buildSeconds_ + verify::secondsToReplay(tests, unit_.linked.size())) /
                std::min(jobs_, 2U);
     }
 
@@ -299,8 +302,10 @@ private:
         constexpr int mostRounds = 3;
         for (int round = 0; round < mostRounds; ++round) {
             report("shrinking");
-            const Budget budget =
-                budgetUntil(deadline() - lastReplay, 1e6).share(round == 0 ? 0.85 : 0.5);
+            // Fewer and smaller tests replay sooner, so shrinking pays even when time is short.
+            const double end =
+                std::max(deadline() - lastReplay, now() + 0.2 * (deadline() - now()));
+            const Budget budget = budgetUntil(end, 1e6).share(round == 0 ? 0.85 : 0.5);
             Distilled fresh =
                 distil(unit_, goals_, campaign_, *workers_, given_, budget, options_.seed);
             result_.fewestTests = std::max(result_.fewestTests, round == 0 ? fresh.fewestTests : 0);
@@ -308,11 +313,12 @@ private:
                 break;
             }
             report("checking");
+            const bool isCut = fitIntoTime(fresh);
             const double before = now();
             const bool isAllSound = keepSound(replayer, fresh);
             lastReplay = std::min(now() - before,
                                   replaySeconds(static_cast<double>(fresh.tests.size()) / 4));
-            if (isAllSound || now() + 1.3 * lastReplay > deadline()) {
+            if (isAllSound || isCut || now() + 1.3 * lastReplay > deadline()) {
                 break;
             }
             std::vector<Goal> lost = goals_;
@@ -330,6 +336,27 @@ private:
         }
         suite::describe(program_, goalsToNameBy(unit_, options_), result_.tests, names_);
         describePaths(program_, result_.paths, result_.tests);
+    }
+
+    /// Drops the tests that there is no time to replay, and returns whether there were any.
+    bool fitIntoTime(Distilled& fresh) {
+        // So few cost little beside the builds themselves, which even one test needs.
+        constexpr std::size_t fewest = 40;
+        const std::size_t found = fresh.tests.size();
+        std::size_t count = found;
+        while (count > fewest && now() + replaySeconds(static_cast<double>(count)) > deadline()) {
+            --count;
+        }
+        if (count == found) {
+            return false;
+        }
+        const std::vector<Feature> lost = keepMostUseful(fresh, count, given_);
+        result_.unchecked.insert(lost.begin(), lost.end());
+        result_.fewestTests = 0;
+        result_.notes.push_back(fmt::format(
+            "--time was too short to replay {} of the {} tests found, so they are left out",
+            found - count, found));
+        return true;
     }
 
     bool keepSound(verify::Replayer& replayer, Distilled& fresh) {

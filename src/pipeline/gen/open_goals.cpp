@@ -225,6 +225,13 @@ std::string whyOpen(const Unit& unit, const Generated& generated, const Goal& go
                     const std::vector<bool>& shown) {
     const Program& program = unit.program;
     const Function& function = program.functions[goal.function];
+    for (const std::vector<Feature>& way : goal.ways) {
+        if (std::ranges::all_of(way, [&](Feature any) {
+                return shown[any] || generated.unchecked.contains(any);
+            })) {
+            return "the search reached it, but --time was too short to replay that test";
+        }
+    }
     if (program.hasSteps() && !generated.rejections.contains(goal.ways[0][0])) {
         return whyNotCrossed(program, goal, shown);
     }
