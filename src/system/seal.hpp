@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -9,7 +10,7 @@ namespace jackdaw {
 /// Where a file carries the checksum that shows it to be Jackdaw's, and unedited. The checksum is
 /// in the file so that it survives git, copying and an empty cache. The format's readers pass over
 /// it.
-enum class Seal {
+enum class Seal : std::uint8_t {
     Markup,  ///< A comment at the end of XML, SVG or HTML.
     C,       ///< A comment at the end.
     Script,  ///< A comment at the end, after `#`.

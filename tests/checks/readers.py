@@ -163,6 +163,19 @@ def check_a_deferred_trigger_is_not_sent():
     require(walks("m.puml") == {"done stop"}, f"the walks are {walks('m.puml')}")
 
 
+def check_a_step_names_the_guards_that_could_turn_it_aside():
+    def steps(stimulus: str) -> set[tuple[str, frozenset[str]]]:
+        found = json.loads(sh("jackdaw usage analyze m.puml --format json 2>/dev/null")[1])["arcs"]
+        return {(arc["to"], frozenset(arc["condition"].split("; "))) for arc in found
+                if arc["stimulus"] == stimulus and arc["from"] in ("Busy", "A + X")}
+    diagram("state Run {", "[*] --> Busy", "Busy --> Idle : stop [dirty]", "}")
+    require(steps("stop") == {("Idle", frozenset({"dirty"})), ("Exit", frozenset({"not dirty"}))}, f"the steps are {steps('stop')}")
+    diagram("state Run {", "[*] --> A", "A --> B : go", "--", "[*] --> X", "X --> Y : go [hot]", "}")
+    require(steps("go") == {("B + Y", frozenset({"hot"})), ("B + X", frozenset({"not hot"}))}, f"the steps are {steps('go')}")
+    diagram("state Run {", "[*] --> A", "A --> B : go", "--", "[*] --> X", "X --> Y : go [hot]", "X --> Z : go [!hot]", "}")
+    require(steps("go") == {("B + Y", frozenset({"hot"})), ("B + Z", frozenset({"!hot"}))}, f"the steps are {steps('go')}")
+
+
 def check_an_operand_is_no_probability():
     diagram("Run --> [*] : trim [load > (0.9)] / gain = (0.1) (0.25)")
     has_chances("m.puml", trim=0.25, stop=0.75)

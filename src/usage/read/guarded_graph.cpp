@@ -128,7 +128,8 @@ private:
         reached_[site] = true;
         std::string context = contextOf(values).value_or(pastLimit);
         // Its action has run, and those of the others will, so the way in matters.
-        if (context != pastLimit && layout_.sites[site].members.size() > 1 && hasAction(node)) {
+        if (context != pastLimit && layout_.sites[site].members.size() > 1 && node &&
+            hasAction(node)) {
             context += fmt::format("{}entered at {} of model {}", context.empty() ? "" : ", ",
                                    graph_.nodes[*node].id, graph_.nodes[*node].action.scope + 1);
         }
@@ -149,8 +150,8 @@ private:
     }
 
     /// Adds the stands at the other nodes of the site, whose actions run on the jump to them.
-    void addJumps(const Stand from, const GuardedLayout::Site& site, std::vector<Stand>& stands) {
-        const bool isFirst = stands.size() == 1;
+    void addJumps(std::size_t origin, const GuardedLayout::Site& site, std::vector<Stand>& stands) {
+        const Stand from = stands[origin]; // A copy, since `stands` grows.
         for (const GuardedLayout::Member& member : site.members) {
             if (&member == from.member) {
                 continue;
@@ -158,8 +159,8 @@ private:
             Stand next{&member, from.values};
             act(graph_.nodes[member.node.value_or(0)].action, next.values);
             // Once more, for what a node without a way on has set; a counter could go on for ever.
-            if (isFirst || (std::ranges::count(stands, &member, &Stand::member) < 2 &&
-                            std::ranges::count(stands, next) == 0)) {
+            if (origin == 0 || (std::ranges::count(stands, &member, &Stand::member) < 2 &&
+                                std::ranges::count(stands, next) == 0)) {
                 stands.push_back(std::move(next));
             }
         }
@@ -225,7 +226,7 @@ private:
             open += ways;
             edges += stands[i].member->edges.size();
             if (i == 0 || (ways == 0 && stands[i].values != here.values)) {
-                addJumps(stands[i], site, stands);
+                addJumps(i, site, stands);
                 spend(site, (site.members.size() - 1) * (i == 0 ? 1 : stands.size()));
             }
         }

@@ -4,13 +4,6 @@
 #include <iterator>
 
 namespace jackdaw::usage {
-namespace {
-
-std::string bothConditions(const std::string& first, const std::string& second) {
-    return first.empty() || second.empty() ? first + second : first + "; " + second;
-}
-
-} // namespace
 
 Machine::Machine(const Statechart& chart)
     : chart_(chart), outgoing_(chart.vertices.size()), incoming_(chart.vertices.size()),
@@ -231,110 +224,6 @@ std::vector<Machine::Option> Machine::options(const Configuration& now) const {
         weigh(all, Statechart::root, 1);
     }
     return found;
-}
-
-std::vector<Step> Machine::passThrough(const Configuration& now, VertexId vertex) {
-    const Vertex& here = chart_.vertices[vertex];
-    const std::vector<const Transition*>& ways = outgoing_[vertex];
-    std::vector<VertexId> targets;
-    if (const auto memory = now.memory.find(here.region);
-        here.isHistory() && memory != now.memory.end()) {
-        for (const VertexId state : memory->second) {
-            targets.push_back(
-                here.kind == VertexKind::DeepHistory ? state : chart_.holderIn(here.region, state));
-        }
-    } else if ((here.kind == VertexKind::Fork || here.kind == VertexKind::Join) &&
-               ways.size() > 1) {
-        for (const Transition* way : ways) {
-            targets.push_back(way->to);
-            fired_[way - chart_.transitions.data()] = true;
-        }
-    }
-    std::vector<Step> steps;
-    if (!targets.empty()) {
-        spendOn(now, here.line);
-        fire(steps.emplace_back(Step{now}).next, {&vertex, 1}, targets);
-    } else if (!ways.empty()) {
-        std::vector<double> shares(ways.size());
-        std::ranges::transform(ways, shares.begin(), &Transition::probability);
-        shareRemainder(shares, {chart_.file, ways.front()->line}, here.name);
-        for (std::size_t i = 0; i < ways.size(); ++i) {
-            if (shares[i] > 0) {
-                steps.push_back({now, ways[i]->trigger, ways[i]->guard, shares[i], ways[i]->line});
-                fire(steps.back().next, *ways[i]);
-            }
-        }
-    }
-    return steps;
-}
-
-void Machine::settle(Step step, unsigned passes, unsigned branchings, std::vector<Step>& steps) {
-    // Past these a choice becomes a state, which keeps long runs and rings of choices small.
-    constexpr unsigned mostPasses = 64;
-    constexpr unsigned mostBranchings = 4;
-    const auto isTransient = [&](VertexId vertex) { return chart_.vertices[vertex].isTransient(); };
-    const auto vertex = std::ranges::find_if(step.next.active, isTransient);
-    std::vector<Step> onward;
-    if (vertex != step.next.active.end() && passes < mostPasses) {
-        onward = passThrough(step.next, *vertex);
-    }
-    const bool oneStimulus =
-        step.stimulus.empty() || std::ranges::all_of(onward, &std::string::empty, &Step::stimulus);
-    if (onward.empty() || !oneStimulus || (onward.size() > 1 && ++branchings > mostBranchings)) {
-        steps.push_back(std::move(step));
-        return;
-    }
-    for (Step& next : onward) {
-        next.line = next.stimulus.empty() && step.line != 0 ? step.line : next.line;
-        next.stimulus = step.stimulus + next.stimulus;
-        next.condition = bothConditions(step.condition, next.condition);
-        next.probability *= step.probability;
-        settle(std::move(next), passes + 1, branchings, steps);
-    }
-}
-
-std::vector<Step> Machine::firstSteps() {
-    Step start;
-    fire(start.next, {}, {&Statechart::root, 1});
-    std::vector<Step> steps;
-    settle(std::move(start), 0, 0, steps);
-    return steps;
-}
-
-std::vector<Step> Machine::stepsFrom(const Configuration& now) {
-    std::vector<Step> steps;
-    for (const VertexId vertex : now.active) {
-        if (chart_.vertices[vertex].isTransient()) {
-            for (Step& step : passThrough(now, vertex)) {
-                settle(std::move(step), 0, 0, steps);
-            }
-            return steps;
-        }
-    }
-    spendOn(now, chart_.vertices[*now.active.rbegin()].line);
-    const std::vector<Option> all = options(now);
-    const std::span rivals = std::span(all).first(innermost(now).size() > 1 ? all.size() : 0);
-    for (const auto& [chosen, probability] : all) {
-        if (probability == 0) {
-            continue;
-        }
-        Step step{now, chosen->trigger, chosen->guard, probability, chosen->line};
-        fire(step.next, *chosen);
-        std::vector<VertexId> moved{chosen->from};
-        for (const Option& option : rivals) {
-            const Transition& other = *option.transition;
-            const auto isApart = [&](VertexId state) {
-                return chart_.areOrthogonal(state, other.from);
-            };
-            if (!other.trigger.empty() && other.trigger == chosen->trigger && other.guard.empty() &&
-                step.next.active.contains(other.from) && std::ranges::all_of(moved, isApart)) {
-                fire(step.next, other);
-                moved.push_back(other.from);
-            }
-        }
-        settle(std::move(step), 0, 0, steps);
-    }
-    return steps;
 }
 
 } // namespace jackdaw::usage

@@ -62,6 +62,10 @@ private:
     [[nodiscard]] std::vector<Option> options(const Configuration& now) const;
     void weigh(std::span<Option*> options, VertexId state, double share) const;
     [[nodiscard]] std::vector<Step> passThrough(const Configuration& now, VertexId vertex);
+    /// Lets the regions that have not `moved` take the chosen trigger too, in each way that their
+    /// guards allow.
+    void react(Step step, const Transition& chosen, std::span<const Option> others,
+               std::vector<VertexId> moved, std::vector<Step>& steps);
     void settle(Step step, unsigned passes, unsigned branchings, std::vector<Step>& steps);
 
     const Statechart& chart_;
