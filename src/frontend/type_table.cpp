@@ -3,6 +3,7 @@
 #include <clang/AST/RecordLayout.h>
 
 #include "frontend/source_text.hpp"
+#include "project/cross/layout_edits.hpp"
 
 namespace jackdaw::frontend {
 namespace {
@@ -113,8 +114,10 @@ jackdaw::Type TypeTable::outline(QualType type, const NamedDecl* owner) const {
     if (const auto* enumeration = type->getAs<EnumType>()) {
         result.isEnum = true;
         for (const EnumConstantDecl* constant : enumeration->getDecl()->enumerators()) {
-            result.names.push_back(
-                {constant->getName().str(), constant->getInitVal().extOrTrunc(64).getZExtValue()});
+            if (!constant->getName().starts_with(signingEnumerator)) {
+                result.names.push_back({constant->getName().str(),
+                                        constant->getInitVal().extOrTrunc(64).getZExtValue()});
+            }
         }
     }
     const Hint hint = owner != nullptr ? hints_.lookup(hintKey(*owner)) : Hint{};

@@ -14,7 +14,7 @@ constexpr std::uint64_t largestDatabaseMebibytes = 1024;
 constexpr std::uint64_t largestResponseMebibytes = 4;
 constexpr unsigned mostResponseFiles = 64;
 
-/// An entry's words, with response files read in and compiler launchers left out.
+/// An entry's words, with response files read in.
 class CompilerCommand {
 public:
     CompilerCommand(const nlohmann::json& entry, const fs::path& directory, const Place& place)
@@ -27,13 +27,10 @@ public:
 
 private:
     void add(const std::vector<std::string>& more) {
-        const auto isLauncher = [](const fs::path& name) {
-            return name == "ccache" || name == "sccache" || name == "distcc";
-        };
         for (const std::string& word : more) {
             if (word.starts_with('@')) {
                 addResponseFile(word);
-            } else if (!words.empty() || !isLauncher(fs::path(word).filename())) {
+            } else {
                 words.push_back(word);
             }
         }
@@ -79,8 +76,7 @@ std::vector<SourceFile> readCompileDatabase(const fs::path& location) {
             const fs::path name = entry.at("file").get<std::string>();
             if (name.extension() == ".c") {
                 const CompilerCommand command(entry, directory, place);
-                sources.push_back(sourceFileFrom(name, directory, command.words));
-                sources.back().compiler = command.words.empty() ? "" : command.words.front();
+                sources.push_back(sourceFileBuiltBy(name, directory, command.words));
             }
         }
     });

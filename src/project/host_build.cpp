@@ -1,16 +1,15 @@
 #include "project/host_build.hpp"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 #include <set>
 
 #include <fmt/format.h>
 
-#include "project/command_words.hpp"
 #include "project/cross/host_text.hpp"
 #include "project/cross/target.hpp"
-#include "runtime/embedded.hpp"
-#include "support/c_text.hpp"
+#include "project/cross/used_names.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "system/files.hpp"
@@ -30,153 +29,126 @@ void require32BitLibrary(const SourceFile& source) {
     }
 }
 
-/// Vector types and half floats are built into the compiler, so code must not look for them.
-bool describesTarget(const std::string& macro) {
-    const auto holds = [&](const char* part) { return macro.find(part) != std::string::npos; };
-    const auto starts = [&](const char* part) { return macro.starts_with(part); };
-    if (std::ranges::any_of(std::array{"(", "NEON", "MVE", "FP16", "BF16"}, holds)) {
-        return false;
-    }
-    return std::ranges::any_of(std::array{"__ARM", "__arm", "__THUMB", "__thumb", "__APCS", "__VFP",
-                                          "__SOFTFP", "__aarch64", "__AARCH64", "__riscv", "__mips",
-                                          "__MIPS", "__xtensa", "__XTENSA"},
-                               starts) ||
-           ((starts("__INT") || starts("__UINT")) && (holds("32_") || holds("_FAST")) &&
-            (holds("_TYPE__") || holds("_MAX__")));
-}
-
-bool fusesFloats(const Target& target) {
-    return (target.macros.contains("__ARM_FEATURE_FMA") && target.macros.contains("__ARM_FP")) ||
-           target.macros.contains("__riscv_flen") || target.macros.contains("__FP_FAST_FMAF");
-}
-
-std::string targetHeaderOf(const Target& target) {
-    std::string text = fmt::format("/* Makes this machine's compilers stand in for {}. Written by "
-                                   "Jackdaw. */\n#if defined __i386__ || defined __x86_64__\n",
-                                   cCommentText(target.triple));
-    for (const char* name :
-         {"i386",         "__i386",        "__i386__",  "__i686",  "__i686__",  "__x86_64",
-          "__x86_64__",   "__amd64",       "__amd64__", "__MMX__", "__SSE__",   "__SSE2__",
-          "__SSE_MATH__", "__SSE2_MATH__", "linux",     "__linux", "__linux__", "__gnu_linux__",
-          "unix",         "__unix",        "__unix__"}) {
-        text += target.macros.contains(name) ? "" : fmt::format("#undef {}\n", name);
-    }
-    for (const auto& [name, value] : target.macros) {
-        if (describesTarget(name)) {
-            text += name.find("INT") < 4 ? "#undef " + name + "\n" : "";
-            text += fmt::format("#define {} {}\n", name, value);
-        }
-    }
-    text += fusesFloats(target) ? fmt::format("#define {}\n", fusingMacro) : "";
-    return text + "#define JACKDAW_STANDS_IN\n#endif\n\n" + std::string(embedded::firmwareHeader());
-}
-
-fs::path cachedHeaderOf(const Target& target) {
-    const std::string text = targetHeaderOf(target);
+fs::path cachedHeaderOf(const std::string& text) {
     const fs::path file =
         cacheDirectory() / "targets" /
         fmt::format("{}{:08x}.h", targetHeaderStem, static_cast<std::uint32_t>(hashText(text)));
-    if (!fs::exists(file)) {
+    if (!fs::exists(file) || readFile(file) != text) {
         writeFile(file, text);
     }
     return file;
 }
 
-std::vector<std::string> layoutFlagsOf(const Target& target) {
-    std::vector<std::string> flags = {
-        target.macros.contains("__CHAR_UNSIGNED__") ? "-funsigned-char" : "-fsigned-char",
-        target.macro("__SIZEOF_LONG_DOUBLE__") == "8" ? "-mlong-double-64" : "-mlong-double-128"};
-    if (target.macro("__SIZEOF_POINTER__") == "4") {
-        flags.emplace_back("-malign-double");
-    }
-    if (target.macro("__ARM_SIZEOF_MINIMAL_ENUM") == "1") {
-        flags.emplace_back("-fshort-enums");
-    }
-    return flags;
-}
-
-/// Headers choose by compiler, so both are asked. A parse reports what either cannot read.
-std::vector<fs::path> filesToMirror(const fs::path& file, const std::vector<std::string>& flags) {
-    std::set<fs::path> files = filesBehindWindowsIncludes({file, flags});
-    files.insert(file);
-    for (const char* compiler : {"gcc", clangProgram}) {
-        std::vector<std::string> words = {compiler, "-M", "-MG", "-w", file};
-        words.insert(words.end(), flags.begin(), flags.end());
-        for (const fs::path name : gnuWordsOf(run({words}).output)) {
-            if (name.is_absolute() && fs::exists(name) && !isLibraryFile(name, flags)) {
-                files.insert(name.lexically_normal());
-            }
-        }
-    }
+/// A parse reports what the compilers cannot read.
+std::vector<fs::path> filesToMirror(const IncludePath& path) {
+    std::set<fs::path> files = filesThatCompilersRead(path);
+    files.merge(filesBehindWindowsIncludes(path));
     const bool needsCopy = std::ranges::any_of(files, [&](const fs::path& any) {
-        return !hostReplacements(readFile(any), {any, flags}).empty();
+        return !hostReplacements(readFile(any), {any, path.flags}).empty();
     });
     return needsCopy ? std::vector(files.begin(), files.end()) : std::vector<fs::path>{};
 }
 
 /// Only gcc brings the libraries that a program for the target needs.
-std::vector<std::string> targetCompilerOf(const SourceFile& source, const Target& target) {
+std::vector<std::string> targetCompilerOf(const toolchain::Target& target) {
     if (!target.macros.contains("__arm__") || target.macros.contains("__linux__")) {
         return {};
     }
-    const bool isOwn = isCrossGcc(source.compiler) && fs::path(source.compiler).is_absolute() &&
-                       fs::exists(source.compiler);
-    std::vector<std::string> words = {isOwn ? source.compiler : "arm-none-eabi-gcc"};
-    std::ranges::copy_if(source.targetFlags, std::back_inserter(words), [](const auto& flag) {
-        return flag.starts_with("-m") && flag != "-mfpu=none";
-    });
-    if (target.macro("__ARM_SIZEOF_MINIMAL_ENUM") != "1") {
+    const fs::path asked = target.command[0];
+    std::vector<std::string> words = {target.macros.contains("__clang__") || asked == clangProgram
+                                          ? "arm-none-eabi-gcc"
+                                      : findProgram(asked.filename()) == asked ? asked.filename()
+                                                                               : asked};
+    for (const char* option : {"-mcpu=*", "-march=*", "-mthumb -marm", "-mfpu=*", "-mfloat-abi=*",
+                               "-m*unaligned-access"}) {
+        if (const std::string flag = toolchain::lastMatch(target.command, option);
+            !flag.empty() && flag != "-mfpu=none") {
+            words.push_back(flag);
+        }
+    }
+    if (target.fact("the size of enum small") != 1) {
         words.emplace_back("-fno-short-enums");
     }
     return words;
 }
 
-HostBuild crossBuildOf(const SourceFile& source) {
-    const Target& target = targetOf(source);
-    HostBuild build{.flags = layoutFlagsOf(target),
-                    .is32Bit = target.macro("__SIZEOF_POINTER__") == "4",
-                    .fusesFloats = fusesFloats(target),
-                    .targetCompiler = targetCompilerOf(source, target)};
-    build.flags.push_back("-include" + cachedHeaderOf(target).string());
-    build.flags.insert(build.flags.end(), source.flags.begin(), source.flags.end());
+/// Where the headers of the C library are.
+std::vector<std::string> libraryFlagsOf(const toolchain::Target& target) {
     // A program for Linux calls this machine's C library, and so needs its headers.
-    if (target.macros.contains("__linux__")) {
-        build.flags.emplace_back(hostHeadersFor32Bits);
-    } else {
-        build.flags.emplace_back(withoutHostHeaders);
-        for (const fs::path& folder : target.libraryHeaders) {
-            build.flags.push_back("-idirafter" + folder.string());
-        }
+    if (!target.isCross() || target.macros.contains("__linux__")) {
+        return target.is32Bit() ? std::vector<std::string>{hostHeadersFor32Bits}
+                                : std::vector<std::string>{};
+    }
+    std::vector<std::string> flags = {withoutHostHeaders};
+    for (const fs::path& folder : target.libraryHeaders) {
+        flags.push_back("-idirafter" + folder.string());
+    }
+    return flags;
+}
+
+/// Its `mirrored` is empty.
+HostBuild buildFor(const SourceFile& source, const std::set<std::string>& names) {
+    const toolchain::Target& target = targetOf(source);
+    if (target.is32Bit()) {
+        require32BitLibrary(source);
+    }
+    const toolchain::StandIn standIn = toolchain::standInFor(invocationOf(source), names);
+    throwIfRefused(source, standIn.refusal);
+    HostBuild build{.flags = standIn.flags,
+                    .abiFlags = standIn.abiFlags,
+                    .is32Bit = target.is32Bit(),
+                    .fusesFloats = target.fusesFloats,
+                    .targetCompiler = targetCompilerOf(target)};
+    if (!standIn.header.empty()) {
+        build.flags.push_back("-include" + cachedHeaderOf(standIn.header).string());
+    }
+    toolchain::append(build.flags, source.flags);
+    toolchain::append(build.flags, libraryFlagsOf(target));
+    toolchain::append(build.flags, standIn.abiFlags);
+    if (build.is32Bit) {
+        build.abiFlags.emplace_back(hostHeadersFor32Bits);
     }
     return build;
 }
 
+std::set<std::string> namesIn(const SourceFile& source) {
+    return namesUsedBy({source.path, buildFor(source, {}).flags});
+}
+
 } // namespace
 
-HostBuild hostBuildOf(const SourceFile& source) {
-    const bool isCross = !crossTripleOf(source).empty();
-    HostBuild build = isCross ? crossBuildOf(source) : HostBuild{.flags = source.flags};
-    if (!isCross && std::ranges::any_of(source.targetFlags, [](const std::string& flag) {
-            return flag == "-m32" || flag.starts_with("--target=i");
-        })) {
-        build.is32Bit = true;
-        build.flags.emplace_back(hostHeadersFor32Bits);
+HostBuild hostBuildOf(const SourceFile& source, std::span<const SourceFile> parts) {
+    std::set<std::string> names;
+    for (const SourceFile& part : parts) {
+        names.merge(namesIn(part));
     }
-    if (build.is32Bit) {
-        require32BitLibrary(source);
-        build.abiFlags = {"-m32", "-msse2", "-mfpmath=sse"};
-        build.flags.insert(build.flags.end(), build.abiFlags.begin(), build.abiFlags.end());
-        build.abiFlags.emplace_back(hostHeadersFor32Bits);
-    }
-    if (isCross) {
-        static std::mutex mutex;
-        static std::map<std::pair<fs::path, std::vector<std::string>>, std::vector<fs::path>> known;
-        const std::scoped_lock lock(mutex);
-        const auto [entry, isNew] = known.try_emplace({source.path, build.flags});
-        build.mirrored =
-            isNew ? entry->second = filesToMirror(source.path, build.flags) : entry->second;
+    HostBuild build = buildFor(source, names);
+    if (const toolchain::CopyRules rules = copyRulesIn(build.flags);
+        !targetHeaderIn(build.flags).empty() && (rules.crossSyntax || rules.unsignedBitFields)) {
+        build.mirrored = filesToMirror({source.path, build.flags});
     }
     return build;
+}
+
+HostBuild hostBuildOf(const SourceFile& source) {
+    static std::mutex mutex;
+    static std::map<std::pair<SourceFile, fs::file_time_type>, HostBuild> known;
+    std::error_code ignored;
+    const std::pair key(source, fs::last_write_time(source.path, ignored));
+    const std::scoped_lock lock(mutex);
+    const auto found = known.find(key);
+    return found != known.end() ? found->second
+                                : known[key] = hostBuildOf(source, std::span(&source, 1));
+}
+
+toolchain::CopyRules copyRulesIn(const std::vector<std::string>& flags) {
+    static std::mutex mutex;
+    static std::map<fs::path, toolchain::CopyRules> known = {{fs::path(), {}}};
+    const fs::path header = targetHeaderIn(flags);
+    const std::scoped_lock lock(mutex);
+    const auto found = known.find(header);
+    return found != known.end() ? found->second
+                                : known[header] = toolchain::copyRulesOf(readFile(header));
 }
 
 fs::path targetHeaderIn(const std::vector<std::string>& flags) {

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "project/source_file.hpp"
+#include "toolchain/stand_in.hpp"
 
 namespace jackdaw {
 
-/// The compiler that parses, instruments and sanitizes.
-inline constexpr const char* clangProgram = "clang-19";
+using toolchain::clangProgram;
 
 /// How gcc and clang build a file on this machine so that it means what it means on its target.
 struct HostBuild {
@@ -34,9 +35,15 @@ struct SourcePart {
 /// Throws InputError when this machine cannot stand in for the file's target.
 [[nodiscard]] HostBuild hostBuildOf(const SourceFile& source);
 
+/// The same for a file that is compiled as one with all of `parts`.
+[[nodiscard]] HostBuild hostBuildOf(const SourceFile& source, std::span<const SourceFile> parts);
+
 /// The header, in the cache, with which `flags` make this machine stand in for another. Empty when
 /// they do not.
 [[nodiscard]] std::filesystem::path targetHeaderIn(const std::vector<std::string>& flags);
+
+/// What a host copy makes up for under `flags`.
+[[nodiscard]] toolchain::CopyRules copyRulesIn(const std::vector<std::string>& flags);
 
 /// Whether a file belongs to a compiler or a C library, and so never needs a host copy.
 [[nodiscard]] bool isLibraryFile(const std::filesystem::path& file,

@@ -6,7 +6,7 @@
 namespace jackdaw {
 
 HostBuild joinedBuildOf(std::span<const SourceFile> sources) {
-    HostBuild joined = sources.empty() ? HostBuild{} : hostBuildOf(sources[0]);
+    HostBuild joined = sources.empty() ? HostBuild{} : hostBuildOf(sources[0], sources);
     joined.targetCompiler.clear(); // Only this machine can put a stub in a function's place.
     std::set<std::filesystem::path> mirrored;
     for (const SourceFile& source : sources) {

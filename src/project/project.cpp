@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <tuple>
 
 #include "project/compile_database.hpp"
 #include "project/cross/target.hpp"
@@ -28,26 +27,21 @@ void requireCFile(const fs::path& file) {
     }
 }
 
-void append(std::vector<std::string>& words, const std::vector<std::string>& more) {
-    words.insert(words.end(), more.begin(), more.end());
-}
-
 /// Each file once for each distinct set of flags, with those of `given` added.
 std::vector<SourceFile> buildsInDatabase(const ProjectOptions& options, const SourceFile& given) {
     if (options.database.empty()) {
         return {};
     }
     std::vector<SourceFile> builds;
-    std::set<std::tuple<fs::path, std::string, std::vector<std::string>, std::vector<std::string>>>
-        seen;
+    std::set<SourceFile> seen;
     for (SourceFile& source : isIdeProject(options.database)
                                   ? readIdeProject(options.database, options.configuration)
                                   : readCompileDatabase(options.database)) {
-        append(source.flags, given.flags);
-        append(source.targetFlags, given.targetFlags);
-        append(source.droppedFlags, given.droppedFlags);
+        toolchain::append(source.flags, given.flags);
+        toolchain::append(source.targetFlags, given.targetFlags);
+        toolchain::append(source.droppedFlags, given.droppedFlags);
         completeTarget(source);
-        if (seen.emplace(source.path, source.compiler, source.flags, source.targetFlags).second) {
+        if (seen.insert(source).second) {
             builds.push_back(std::move(source));
         }
     }
@@ -92,8 +86,9 @@ Project loadProject(const ProjectOptions& options) {
     }
     project.sources = firstOfEachFile(builds);
     if (options.files.empty()) {
-        project.units = std::move(builds);
+        project.units = builds;
     }
+    project.builds = std::move(builds);
     if (project.units.empty()) {
         throw InputError({options.database}, "there is no C file to work on",
                          "name a .c file, or pass -p with a compile_commands.json that lists some");

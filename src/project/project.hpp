@@ -21,6 +21,7 @@ struct Project {
     /// the file is built with, in the database's order.
     std::vector<SourceFile> units;
     std::vector<SourceFile> sources; ///< Every C file that is known, with its first set of flags.
+    std::vector<SourceFile> builds;  ///< Every C file that is known, once for each set of flags.
 };
 
 /// For work that takes each file once.

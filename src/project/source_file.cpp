@@ -1,79 +1,19 @@
 #include "project/source_file.hpp"
 
-#include <algorithm>
 #include <array>
-#include <span>
 #include <string_view>
 
 #include "system/files.hpp"
+#include "toolchain/flags.hpp"
+#include "toolchain/vendor_flags.hpp"
 
 namespace jackdaw {
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array pathOptions = {"-isystem"sv, "-idirafter"sv, "-iquote"sv,
-                                    "-include"sv, "-imacros"sv,   "-I"sv};
-constexpr std::array valueOptions = {"-D"sv, "-U"sv};
-constexpr std::array skippedWithValue = {"-o"sv,  "-MF"sv,     "-MT"sv,      "-MQ"sv,    "-x"sv,
-                                         "-MJ"sv, "-Xclang"sv, "-Xlinker"sv, "--param"sv};
-constexpr std::array languageFlags = {
-    "-ansi"sv,           "-nostdinc"sv,         "-pthread"sv,      "-ffreestanding"sv,
-    "-fcommon"sv,        "-fno-common"sv,       "-fsigned-char"sv, "-funsigned-char"sv,
-    "-fshort-enums"sv,   "-fno-short-enums"sv,  "-fshort-wchar"sv, "-fwrapv"sv,
-    "-fms-extensions"sv, "-fgnu89-inline"sv,    "-fpack-struct"sv, "-fno-signed-char"sv,
-    "-trigraphs"sv,      "-fno-unsigned-char"sv};
-constexpr std::array targetPrefixes = {"-m"sv, "--target="sv, "--sysroot="sv, "--specs="sv,
-                                       "-specs="sv};
-/// Flags that never change what a correct program does, or that Jackdaw sets itself.
-constexpr std::array harmlessPrefixes = {"-W"sv,
-                                         "-w"sv,
-                                         "-O"sv,
-                                         "-g"sv,
-                                         "-M"sv,
-                                         "-c"sv,
-                                         "-l"sv,
-                                         "-L"sv,
-                                         "-pipe"sv,
-                                         "-pedantic"sv,
-                                         "-fPI"sv,
-                                         "-fpi"sv,
-                                         "-fvisibility"sv,
-                                         "-fdiagnostics"sv,
-                                         "-fno-builtin"sv,
-                                         "-fno-strict-aliasing"sv,
-                                         "-ffp-contract=off"sv,
-                                         "-ffunction-sections"sv,
-                                         "-fdata-sections"sv,
-                                         "-fstack-"sv,
-                                         "-fmessage-length"sv};
-
-bool isOneOf(std::string_view word, std::span<const std::string_view> choices) {
-    return std::ranges::find(choices, word) != choices.end();
-}
-
-bool startsWithOneOf(std::string_view word, std::span<const std::string_view> prefixes) {
-    return std::ranges::any_of(prefixes, [&](auto prefix) { return word.starts_with(prefix); });
-}
-
-/// Joins each option to its value, and leaves out the words that are not options.
-std::vector<std::string> oneWordEach(const std::vector<std::string>& arguments) {
-    std::vector<std::string> flags;
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-        const std::string& word = arguments[i];
-        const bool hasNext = i + 1 < arguments.size();
-        if (isOneOf(word, skippedWithValue)) {
-            ++i;
-        } else if (hasNext && (isOneOf(word, pathOptions) || isOneOf(word, valueOptions))) {
-            flags.push_back(word + arguments[++i]);
-        } else if (hasNext && (word == "-target" || word == "--sysroot")) {
-            flags.push_back((word == "-target" ? "--target=" : "--sysroot=") + arguments[++i]);
-        } else if (word.starts_with('-') && !word.starts_with("-o")) {
-            flags.push_back(word);
-        }
-    }
-    return flags;
-}
+constexpr std::array pathOptions = {"-isystem"sv, "-idirafter"sv, "-iquote"sv, "-include"sv,
+                                    "-imacros"sv, "-I"sv,         "-specs="sv};
 
 /// A path that cannot be followed stays as it is written, and is reported by whatever opens it.
 fs::path resolved(const fs::path& path) {
@@ -85,9 +25,9 @@ fs::path resolved(const fs::path& path) {
 std::string withAbsolutePath(const PathFlag& flag, const fs::path& directory) {
     const fs::path absolute = resolved(directory / flag.path);
     std::error_code ignored;
-    // A forced include that is not in the compiler's folder is looked up on the include path.
-    const bool searched =
-        (flag.option == "-include" || flag.option == "-imacros") && !fs::exists(absolute, ignored);
+    // A file that is not in the compiler's folder is looked up on a path.
+    const bool searched = toolchain::matches(flag.option, "-include -imacros -specs=") &&
+                          !fs::exists(absolute, ignored);
     return flag.option + (searched ? flag.path : absolute).string();
 }
 
@@ -105,18 +45,34 @@ std::optional<PathFlag> asPathFlag(const std::string& flag) {
 SourceFile sourceFileFrom(const fs::path& file, const fs::path& directory,
                           const std::vector<std::string>& arguments) {
     SourceFile source{.path = resolved(directory / file)};
-    for (const std::string& flag : oneWordEach(arguments)) {
-        if (const auto pathFlag = asPathFlag(flag)) {
-            source.flags.push_back(withAbsolutePath(*pathFlag, directory));
-        } else if (startsWithOneOf(flag, valueOptions) || flag.starts_with("-std=") ||
-                   flag.starts_with("-fpack-struct=") || isOneOf(flag, languageFlags)) {
-            source.flags.push_back(flag);
-        } else if (startsWithOneOf(flag, targetPrefixes)) {
-            source.targetFlags.push_back(flag);
-        } else if (!startsWithOneOf(flag, harmlessPrefixes)) {
-            source.droppedFlags.push_back(flag);
+    using toolchain::FlagRole;
+    for (const std::string& flag : toolchain::plainFlagsOf(arguments)) {
+        const FlagRole role = toolchain::roleOf(flag);
+        const auto pathFlag = role == FlagRole::Unknown ? std::nullopt : asPathFlag(flag);
+        if (role != FlagRole::Harmless || flag.starts_with(toolchain::harmlessOption)) {
+            (role == FlagRole::Language ? source.flags
+             : role == FlagRole::Target ? source.targetFlags
+                                        : source.droppedFlags)
+                .push_back(pathFlag ? withAbsolutePath(*pathFlag, directory) : flag);
         }
     }
+    return source;
+}
+
+SourceFile sourceFileBuiltBy(const fs::path& file, const fs::path& directory,
+                             const std::vector<std::string>& command) {
+    const std::vector<std::string> words = toolchain::withoutLaunchers(command);
+    if (words.empty()) {
+        return sourceFileFrom(file, directory, {});
+    }
+    SourceFile source = sourceFileFrom(
+        file, directory,
+        toolchain::asGccArguments(toolchain::familyOf(words[0]), {words.begin() + 1, words.end()}));
+    std::error_code ignored;
+    const bool isPath = words[0].find('/') != std::string::npos;
+    source.compiler = isPath && fs::exists(directory / words[0], ignored)
+                          ? (directory / words[0]).lexically_normal().string()
+                          : words[0];
     return source;
 }
 

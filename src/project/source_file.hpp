@@ -14,14 +14,23 @@ struct SourceFile {
     /// Flags that change what the code means on any machine. Each is one word, with any path in
     /// it absolute, and both gcc and clang take it.
     std::vector<std::string> flags;
-    std::vector<std::string> targetFlags;  ///< Those that choose a processor or an ABI.
-    std::vector<std::string> droppedFlags; ///< Those that might matter, but are not passed on.
+    /// Those that choose a processor, an ABI or predefined macros, for the project's compiler.
+    std::vector<std::string> targetFlags;
+    /// Those that are not known to be harmless. `hostBuildOf` refuses the file for them.
+    std::vector<std::string> droppedFlags;
+
+    friend auto operator<=>(const SourceFile&, const SourceFile&) = default;
 };
 
-/// Sorts a compiler's `arguments` through an allow-list. Paths start from `directory`.
+/// Sorts a compiler's `arguments` by their roles. Paths start from `directory`.
 [[nodiscard]] SourceFile sourceFileFrom(const std::filesystem::path& file,
                                         const std::filesystem::path& directory,
                                         const std::vector<std::string>& arguments);
+
+/// Likewise for a whole command, which starts with the compiler or its launchers.
+[[nodiscard]] SourceFile sourceFileBuiltBy(const std::filesystem::path& file,
+                                           const std::filesystem::path& directory,
+                                           const std::vector<std::string>& command);
 
 /// A flag such as `-I/usr/include`, taken apart.
 struct PathFlag {

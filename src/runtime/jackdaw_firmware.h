@@ -16,6 +16,15 @@
 #define __svc(number)
 #define __swi(number)
 
+/* For the copy of a source, where this machine lays out or reads it in another way. */
+#ifdef JACKDAW_STANDS_IN
+#define JACKDAW_ALIGNED_TO(bytes) __attribute__((__aligned__(bytes)))
+#define JACKDAW_WIDE(literal) U##literal
+#else
+#define JACKDAW_ALIGNED_TO(bytes)
+#define JACKDAW_WIDE(literal) L##literal
+#endif
+
 /* Tests call interrupt handlers as plain functions, so these attributes become unknown ones. */
 #define interrupt interrupt_
 #define __interrupt__ interrupt_

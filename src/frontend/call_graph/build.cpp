@@ -6,6 +6,7 @@
 #include "project/cross/target.hpp"
 #include "project/host_build.hpp"
 #include "system/parallel.hpp"
+#include "toolchain/flags.hpp"
 
 namespace jackdaw::calls {
 namespace {
@@ -15,7 +16,7 @@ Facts factsOf(const SourceFile& source, FactsCache& cache) {
         return std::move(*cached);
     }
     frontend::ParseRequest request{source.path, source.flags};
-    llvm::append_range(request.flags, source.targetFlags);
+    llvm::append_range(request.flags, toolchain::flagsForClang(source.targetFlags));
     Facts facts;
     const auto extract = [&](frontend::ParsedFile& file) {
         facts = extractFacts(file);

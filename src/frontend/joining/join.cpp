@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "frontend/analyse/stand_in_check.hpp"
 #include "frontend/joining/clashes.hpp"
 #include "project/joined_build.hpp"
 #include "system/files.hpp"
@@ -62,6 +63,7 @@ Joined join(std::span<const SourceFile> sources, const Preference& isPreferred, 
     forEachInParallel(sources.size(), jobs, [&](std::size_t index, unsigned /*lane*/) {
         all[index].source = sources[index];
         try {
+            requireFaithfulStandIn(sources[index]);
             parse({sources[index].path, hostBuildOf(sources[index]).flags},
                   [&](ParsedFile& file) { all[index].survey = surveyOf(file); });
         } catch (const InputError& error) {

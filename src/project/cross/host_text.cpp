@@ -4,6 +4,8 @@
 
 #include "project/cross/assembly.hpp"
 #include "project/cross/assembly_block.hpp"
+#include "project/cross/layout_edits.hpp"
+#include "project/host_build.hpp"
 
 namespace jackdaw {
 namespace {
@@ -144,18 +146,43 @@ private:
     int depth_ = 0;
 };
 
+/// Leaves out what the original and its replacement share at either end.
+void narrow(Replacement& edit) {
+    std::string& before = edit.original;
+    std::string& after = edit.replacement;
+    const std::size_t head = std::ranges::mismatch(before, after).in1 - before.begin();
+    edit.offset += head;
+    before.erase(0, head);
+    after.erase(0, head);
+    while (!before.empty() && !after.empty() && before.back() == after.back()) {
+        before.pop_back();
+        after.pop_back();
+    }
+}
+
 } // namespace
 
 std::vector<Replacement> hostReplacements(std::string_view text, const IncludePath& path) {
-    return Replacer(text, path).replacements;
+    const toolchain::CopyRules rules = copyRulesIn(path.flags);
+    std::vector<Replacement> edits = layoutEdits(text, rules, path.file.extension() == ".c");
+    if (rules.crossSyntax) {
+        std::ranges::move(Replacer(text, path).replacements, std::back_inserter(edits));
+    }
+    return edits;
 }
 
 std::string hostText(std::string_view text, const IncludePath& path) {
+    // Replacements can lie within each other, but the parts that they change do not.
+    std::vector<Replacement> edits = hostReplacements(text, path);
+    std::ranges::for_each(edits, narrow);
+    std::ranges::stable_sort(edits, {}, &Replacement::offset);
     std::string copy;
     std::size_t done = 0;
-    for (const Replacement& edit : hostReplacements(text, path)) {
-        copy.append(text.substr(done, edit.offset - done)).append(edit.replacement);
-        done = edit.offset + edit.original.size();
+    for (const Replacement& edit : edits) {
+        if (edit.offset >= done) {
+            copy.append(text.substr(done, edit.offset - done)).append(edit.replacement);
+            done = edit.offset + edit.original.size();
+        }
     }
     return copy.append(text.substr(done));
 }

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "project/command_words.hpp"
 #include "project/cross/target.hpp"
 #include "project/host_build.hpp"
 #include "project/windows_path.hpp"
 #include "system/files.hpp"
+#include "system/process.hpp"
 
 namespace jackdaw {
 namespace {
@@ -70,6 +72,20 @@ Include includeAt(CTokens tokens, std::size_t hash, const IncludePath& path) {
         }
     }
     return include;
+}
+
+std::set<fs::path> filesThatCompilersRead(const IncludePath& path) {
+    std::set<fs::path> files = {path.file};
+    for (const char* compiler : {"gcc", clangProgram}) {
+        std::vector<std::string> words = {compiler, "-M", "-MG", "-w", path.file};
+        words.insert(words.end(), path.flags.begin(), path.flags.end());
+        for (const fs::path name : gnuWordsOf(run({words}).output)) {
+            if (name.is_absolute() && isFile(name) && !isLibraryFile(name, path.flags)) {
+                files.insert(name.lexically_normal());
+            }
+        }
+    }
+    return files;
 }
 
 std::set<fs::path> filesBehindWindowsIncludes(const IncludePath& path) {

@@ -26,6 +26,9 @@ struct Include {
 /// when no file has the name as it is written.
 [[nodiscard]] Include includeAt(CTokens tokens, std::size_t hash, const IncludePath& path);
 
+/// The project's files that gcc or clang reads for `path.file`, which is among them.
+[[nodiscard]] std::set<std::filesystem::path> filesThatCompilersRead(const IncludePath& path);
+
 /// The project's files that `path.file` leads to under any macros, if one of their `#include`
 /// lines works only on Windows. Compilers cannot list those.
 [[nodiscard]] std::set<std::filesystem::path> filesBehindWindowsIncludes(const IncludePath& path);

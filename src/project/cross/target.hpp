@@ -1,11 +1,9 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
 #include <string>
-#include <vector>
 
 #include "project/source_file.hpp"
+#include "toolchain/target.hpp"
 
 namespace jackdaw {
 
@@ -20,25 +18,20 @@ inline constexpr const char* fusingMacro = "JACKDAW_TARGET_FUSES";
     return __builtin_cpu_supports("fma");
 }
 
-/// A processor other than this machine's, as the project's compiler describes it.
-struct Target {
-    std::string triple;
-    std::map<std::string, std::string> macros;
-    std::vector<std::filesystem::path> libraryHeaders; ///< The folders of its C library.
-
-    [[nodiscard]] std::string macro(const std::string& name) const;
-};
-
 /// The value of the last `--target=`. Empty for this machine.
 [[nodiscard]] std::string crossTripleOf(const SourceFile& source);
 
-[[nodiscard]] bool isCrossGcc(const std::string& compiler);
+/// Throws InputError when the file's compiler, flags or target cannot be modelled.
+[[nodiscard]] toolchain::Invocation invocationOf(const SourceFile& source);
 
-/// Makes the flags fit for clang: a cross compiler's name becomes a `--target=`, its own options
-/// are dropped, and its C library joins the include path.
+/// Adds what a cross compiler knows unasked: its `--target=`, and the folders of its C library.
+/// It refuses nothing, since a refusal costs only the file that is used.
 void completeTarget(SourceFile& source);
 
-/// Throws InputError when the compiler is missing, or rejects the flags.
-[[nodiscard]] const Target& targetOf(const SourceFile& source);
+/// Throws as `invocationOf` does.
+[[nodiscard]] const toolchain::Target& targetOf(const SourceFile& source);
+
+/// Throws `refusal` as an InputError about `source`, unless it is empty.
+void throwIfRefused(const SourceFile& source, const toolchain::Refusal& refusal);
 
 } // namespace jackdaw

@@ -1,8 +1,10 @@
 #include "project/ide/sources.hpp"
 
+#include "project/command_words.hpp"
 #include "project/windows_path.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "system/input_file.hpp"
 
 namespace jackdaw::ide {
 
@@ -35,11 +37,33 @@ const XmlElement& chosenConfiguration(const XmlElement& list, std::string_view e
     return elementAt(list, element);
 }
 
-void addFloatUnit(Words& flags, const std::string& core, bool isDouble) {
-    flags.emplace_back("-mfloat-abi=hard");
-    flags.emplace_back(isDouble              ? "-mfpu=fpv5-d16"
-                       : core == "cortex-m4" ? "-mfpu=fpv4-sp-d16"
-                                             : "-mfpu=fpv5-sp-d16");
+Words floatUnitFlags(std::string_view core, bool isDouble) {
+    const std::string name = lowerCase(core);
+    const std::string unit = toolchain::matches(name, "cortex-m4*") ? "fpv4-sp-d16"
+                             : name.starts_with("cortex-m") || name.starts_with("armv8")
+                                 ? (isDouble ? "fpv5-d16" : "fpv5-sp-d16")
+                             : toolchain::matches(name, "cortex-a5 cortex-a7 cortex-a15")
+                                 ? "vfpv4-d16"
+                             : name.starts_with("cortex-") ? "vfpv3-d16"
+                                                           : "vfpv2";
+    return {"-mfloat-abi=hard", "-mfpu=" + unit};
+}
+
+Words Sources::typedOptions(std::string_view text) const {
+    Words words = windowsWordsOf(withPlainSpaces(std::string(text)));
+    bool isPath = false;
+    for (std::string& word : words) {
+        const std::size_t start = isPath                              ? 0
+                                  : word.starts_with("-I")            ? 2
+                                  : word.starts_with("--preinclude=") ? word.find('=') + 1
+                                                                      : word.size();
+        isPath = toolchain::matches(word, "-I -include --preinclude");
+        // A forced include without a folder is looked up on the include path.
+        if (word.find_first_of("\\/", start) != std::string::npos) {
+            word = word.substr(0, start) + pathOf(word.substr(start));
+        }
+    }
+    return words;
 }
 
 std::string Sources::pathOf(std::string_view text) const {
@@ -54,8 +78,9 @@ std::string Sources::pathOf(std::string_view text) const {
 
 void Sources::add(std::string_view path, const Words& flags) {
     if (lowerCase(path).ends_with(".c")) {
-        sources.push_back(sourceFileFrom(pathOf(path), folder_, flags));
-        sources.back().compiler = compiler_;
+        Words command = {compiler_};
+        append(command, flags);
+        sources.push_back(sourceFileBuiltBy(pathOf(path), folder_, command));
     }
 }
 

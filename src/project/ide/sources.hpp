@@ -6,11 +6,13 @@
 #include "project/source_file.hpp"
 #include "system/files.hpp"
 #include "system/xml.hpp"
+#include "toolchain/patterns.hpp"
 
 /// What the readers of Keil's and IAR's projects share.
 namespace jackdaw::ide {
 
-using Words = std::vector<std::string>;
+using toolchain::append;
+using toolchain::Words;
 
 /// The element at a path such as "Groups/Group", or an empty one.
 [[nodiscard]] const XmlElement& elementAt(const XmlElement& root, std::string_view path);
@@ -22,7 +24,9 @@ using Words = std::vector<std::string>;
                                                     std::string_view element, std::string_view key,
                                                     const std::string& name, const fs::path& file);
 
-void addFloatUnit(Words& flags, const std::string& core, bool isDouble);
+/// The flags for the floating-point unit that a `core` has: of double precision, where there is a
+/// choice, if `isDouble`.
+[[nodiscard]] Words floatUnitFlags(std::string_view core, bool isDouble);
 
 /// Collects a project's C files.
 class Sources {
@@ -33,7 +37,10 @@ public:
     /// What a path in the project's file means here.
     [[nodiscard]] std::string pathOf(std::string_view text) const;
 
-    /// Passes over a file that is not C.
+    /// Options that the user typed as for a command line, with their paths as they are here.
+    [[nodiscard]] Words typedOptions(std::string_view text) const;
+
+    /// `flags` are in the words of the project's compiler. Passes over a file that is not C.
     void add(std::string_view path, const Words& flags);
 
     std::vector<SourceFile> sources;

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "project/source_file.hpp"
+
+namespace jackdaw::frontend {
+
+/// Throws InputError, at the place, where this machine's build of `source` would not mean what the
+/// project's does: a type that the project's compiler lays out in another way, or code whose
+/// meaning a flag changes in a way that is not modelled.
+void requireFaithfulStandIn(const SourceFile& source);
+
+} // namespace jackdaw::frontend

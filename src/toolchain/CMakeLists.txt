@@ -1,0 +1,1 @@
+jackdaw_folder(toolchain USES runtime system)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "toolchain/patterns.hpp"
+
+namespace jackdaw::toolchain {
+
+/// The compiler that parses, instruments and sanitizes.
+inline constexpr const char* clangProgram = "clang-19";
+
+/// What a compiler's name says of it.
+enum class Family : std::uint8_t {
+    Gnu, ///< Takes gcc's options, and can be asked: gcc, clang, cc and their like.
+    Armclang,
+    Armcc,
+    Iar,
+    Unknown, ///< Is never run.
+};
+
+/// In lower case, without its folder and `.exe`.
+[[nodiscard]] std::string programName(std::string_view compiler);
+
+[[nodiscard]] Family familyOf(std::string_view compiler);
+
+/// A compile command from its compiler on, with the include path that its environment sets as
+/// flags. Without a compiler that has a known name, it starts at the first word that is no launcher.
+[[nodiscard]] Words withoutLaunchers(const Words& command);
+
+/// "arm-none-eabi" for arm-none-eabi-gcc-12 or armclang. Empty when the name says nothing.
+[[nodiscard]] std::string tripleInName(std::string_view compiler);
+
+/// Whether code for `triple` runs on this machine as it is.
+[[nodiscard]] bool isThisMachine(std::string_view triple);
+
+/// Empty when it is not installed. A database that was recorded elsewhere names the compiler by a
+/// path that is not here, so its name is also looked up on the PATH.
+[[nodiscard]] std::filesystem::path installedCompiler(const std::string& compiler);
+
+} // namespace jackdaw::toolchain

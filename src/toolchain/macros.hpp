@@ -1,0 +1,26 @@
+#pragma once
+
+#include <set>
+#include <span>
+
+#include "toolchain/target.hpp"
+
+/// Lines of C that give the stand-in the target's predefined macros.
+namespace jackdaw::toolchain {
+
+/// Those that name the processor and its integer types, which the C library's headers read too.
+[[nodiscard]] std::string processorMacrosOf(const Target& target);
+
+/// Those among `names` on which one of `hosts` differs from the target. The rest stay as they are,
+/// since a compiler that is told of another's features takes ways through the C library's headers
+/// that it cannot compile.
+[[nodiscard]] std::string compilerMacrosOf(const Target& target,
+                                           std::span<const Description* const> hosts,
+                                           const std::set<std::string>& names);
+
+/// Those by which Keil's and IAR's compilers are known, each after `vendorMacroPrefix`.
+[[nodiscard]] std::string vendorMacrosOf(Family family);
+
+[[nodiscard]] bool isInstructionSetMacro(std::string_view name);
+
+} // namespace jackdaw::toolchain

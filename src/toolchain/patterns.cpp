@@ -1,0 +1,40 @@
+#include "toolchain/patterns.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+namespace jackdaw::toolchain {
+
+bool matches(std::string_view word, std::string_view patterns) {
+    while (!patterns.empty()) {
+        const std::string_view pattern = patterns.substr(0, patterns.find(' '));
+        patterns.remove_prefix(std::min(pattern.size() + 1, patterns.size()));
+        const std::size_t star = pattern.find('*');
+        if (star == std::string_view::npos
+                ? word == pattern
+                : word.starts_with(pattern.substr(0, star)) &&
+                      fnmatch(std::string(pattern).c_str(), std::string(word).c_str(), 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::string lastMatch(const Words& words, std::string_view patterns) {
+    const Words all = allMatches(words, patterns);
+    return all.empty() ? "" : all.back();
+}
+
+Words allMatches(const Words& words, std::string_view patterns) {
+    Words all;
+    std::ranges::copy_if(words, std::back_inserter(all),
+                         [&](const std::string& word) { return matches(word, patterns); });
+    return all;
+}
+
+void append(Words& words, const Words& more) {
+    words.insert(words.end(), more.begin(), more.end());
+}
+
+} // namespace jackdaw::toolchain

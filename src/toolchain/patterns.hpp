@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace jackdaw::toolchain {
+
+using Words = std::vector<std::string>;
+
+/// Whether `word` is one of the space-separated `patterns`, in which `*` stands for any text.
+[[nodiscard]] bool matches(std::string_view word, std::string_view patterns);
+
+/// The last of `words` that matches, which is the one that a compiler heeds. Empty when none does.
+[[nodiscard]] std::string lastMatch(const Words& words, std::string_view patterns);
+
+[[nodiscard]] Words allMatches(const Words& words, std::string_view patterns);
+
+void append(Words& words, const Words& more);
+
+} // namespace jackdaw::toolchain

@@ -1,0 +1,240 @@
+#include "toolchain/target.hpp"
+
+#include <array>
+#include <mutex>
+
+#include <fmt/format.h>
+
+#include "system/files.hpp"
+#include "toolchain/flags.hpp"
+
+namespace jackdaw::toolchain {
+namespace {
+
+constexpr const char* debianNewlib = "/usr/include/newlib";
+constexpr const char* portableWayOut =
+    "test the portable files without -p, with their -I and -D flags after `--`";
+
+struct UnmodelledTarget {
+    std::string_view names; ///< Patterns for its compilers, or for its triples.
+    std::string_view processor;
+    std::string_view cause;
+};
+
+constexpr std::string_view narrowInt = "its int has 16 bits";
+constexpr std::array unmodelledTargets = {
+    UnmodelledTarget{"avr avr-* iccavr", "AVR", narrowInt},
+    UnmodelledTarget{"msp430* cl430 icc430", "MSP430", narrowInt},
+    UnmodelledTarget{"xc8* picc* mcc18", "8-bit PIC", narrowInt},
+    UnmodelledTarget{"xc16-* xc-dsc-* pic30-*", "PIC24 and dsPIC", narrowInt},
+    UnmodelledTarget{"c51 cx51 c166 icc8051 sdcc", "8051 and its like", narrowInt},
+    UnmodelledTarget{"ccrl iccrl78 rl78-*", "RL78", narrowInt},
+    UnmodelledTarget{"cxstm8 iccstm8", "STM8", narrowInt},
+    UnmodelledTarget{"cl2000", "C2000", "its char has 16 bits"},
+    UnmodelledTarget{"cl clang-cl *-windows* *-mingw* *-cygwin*", "Windows",
+                     "it has other layouts and another C library"},
+    UnmodelledTarget{"*-apple-* *-android* *bsd*", "this system", "it has another C library"}};
+
+Refusal cannotModel(std::string_view what, std::string_view cause) {
+    return {fmt::format("cannot model {} on this machine: {}, so expected values recorded here "
+                        "would be wrong there",
+                        what, cause),
+            portableWayOut};
+}
+
+Refusal refusalByName(const std::string& name) {
+    for (const UnmodelledTarget& row : unmodelledTargets) {
+        if (matches(name, row.names)) {
+            return cannotModel(fmt::format("{} ({})", row.processor, name), row.cause);
+        }
+    }
+    return {};
+}
+
+/// The host computes in place of the target, so the two must agree on what C leaves open.
+Refusal refusalByFacts(const Target& target, const std::string& name) {
+    const std::string_view cause =
+        target.fact("the size of int") != 4                           ? narrowInt
+        : target.macro("__BYTE_ORDER__") != "__ORDER_LITTLE_ENDIAN__" ? "it is big-endian"
+        : target.fact("the size of double") != 8                      ? "its double has 32 bits"
+        : target.fact("the size of long") != target.fact("the size of void*")
+            ? "its long is smaller than its pointers"
+        : target.isCross() && !target.is32Bit() && target.macros.contains("__linux__")
+            ? "it is a 64-bit Linux with another C library"
+            : "";
+    const std::string what = target.isCross() ? target.triple : "its target";
+    return cause.empty() ? refusalByName(target.triple)
+                         : cannotModel(fmt::format("{} ({})", what, name), cause);
+}
+
+/// What the flags and the compiler's name say, before anything is asked.
+std::string namedTriple(const Invocation& invocation) {
+    const auto has = [&](std::string_view patterns) {
+        return !lastMatch(invocation.targetFlags, patterns).empty();
+    };
+    const std::string triple = tripleInName(invocation.compiler);
+    if (has("--target=*")) {
+        return crossTripleIn(invocation.targetFlags);
+    }
+    if ((has("-march=rv32*") && !matches(triple, "*linux*")) || triple.starts_with("riscv-")) {
+        return "riscv32-unknown-elf";
+    }
+    return triple.empty() && has("-mcpu=cortex-m* -mthumb") ? "arm-none-eabi" : triple;
+}
+
+Words commandOf(const fs::path& compiler, const Invocation& invocation) {
+    Words command = {compiler};
+    const bool isClang = matches(programName(command[0]), "*clang*");
+    for (const std::string& flag : invocation.targetFlags) {
+        if (!flag.starts_with(isClang ? "-specs=" : "--target=")) {
+            command.push_back(flag);
+        }
+    }
+    append(command, invocation.languageFlags);
+    return command;
+}
+
+Words clangCommandOf(const std::string& triple, const Invocation& invocation) {
+    Words command = {clangProgram};
+    append(command, triple.empty() ? Words{} : Words{"--target=" + triple});
+    append(command, flagsForClang(invocation.targetFlags));
+    append(command, invocation.languageFlags);
+    return command;
+}
+
+/// Where Clang describes the target for a compiler that is not Clang, code must not see Clang.
+void takeIdentityOfGcc(Target& target) {
+    constexpr std::string_view identity = "__clang* __llvm__ __GNUC* __VERSION__";
+    std::erase_if(target.macros, [&](const auto& macro) { return matches(macro.first, identity); });
+    for (const auto& macro : descriptionBy({"gcc"}).macros) {
+        if (matches(macro.first, identity)) {
+            target.macros.insert(macro);
+        }
+    }
+}
+
+/// gcc-13 is gcc 13, though another version had to answer for it.
+void takeVersionFrom(const std::string& name, Target& target) {
+    const std::size_t digits = name.find_first_of("0123456789", name.rfind('-'));
+    if (digits != std::string::npos) {
+        target.macros[matches(name, "*clang*") ? "__clang_major__" : "__GNUC__"] =
+            " " + name.substr(digits, name.find_first_not_of("0123456789", digits) - digits);
+    }
+}
+
+Refusal notInstalled(const std::string& name, const std::string& triple) {
+    const std::string package = matches(triple, "*linux*")  ? "gcc-" + triple
+                                : matches(triple, "riscv*") ? "gcc-riscv64-unknown-elf"
+                                : matches(triple, "arm*")   ? "gcc-arm-none-eabi"
+                                                            : "";
+    return {fmt::format("its compiler, {}, is not installed, so its target is not known", name),
+            "put it on the PATH, or " +
+                (package.empty() ? portableWayOut : "install Debian's " + package)};
+}
+
+/// Chooses the compiler that answers, and takes its answers.
+void ask(Target& target, const Invocation& invocation, const std::string& name) {
+    const std::string triple = namedTriple(invocation);
+    const bool isClang = matches(name, "clang clang-*");
+    const bool isPlain = isClang || matches(name, "cc gcc gcc-[0-9]* c89 c99 x86_64-*linux*");
+    const fs::path own = target.family == Family::Gnu
+                             ? installedCompiler(invocation.compiler.empty() ? name
+                                                                             : invocation.compiler)
+                             : fs::path();
+    const bool isForHost = isPlain && !isClang && !triple.empty() &&
+                           (own.empty() || isThisMachine(descriptionBy({own}).triple));
+    const bool answersItself = !own.empty() && !isForHost;
+    target.command = answersItself ? commandOf(own, invocation)
+                     : isClang || !triple.empty() ? clangCommandOf(triple, invocation)
+                                                  : commandOf("gcc", invocation);
+    static_cast<Description&>(target) = descriptionBy(target.command);
+    target.triple = !triple.empty() || isThisMachine(target.triple) ? triple : target.triple;
+    if (!answersItself && target.family == Family::Gnu && !isPlain) {
+        target.refusal = notInstalled(name, triple);
+    } else if (!target.error.empty()) {
+        target.refusal = {fmt::format("{} does not know this target: {}",
+                                      programName(target.command[0]), target.error),
+                          "Jackdaw tests code for ARM, RISC-V and x86; name the processor after "
+                          "`--`, as in `-- -mcpu=cortex-m4`"};
+    } else if (!answersItself) {
+        if (!isClang) {
+            takeIdentityOfGcc(target);
+        }
+        takeVersionFrom(name, target);
+    }
+}
+
+std::string looseFloatsOf(const Target& target, const Invocation& invocation) {
+    const std::string flag = lastMatch(invocation.targetFlags, looseFloatFlags);
+    const bool isUndone = !lastMatch(invocation.targetFlags, "-fno-fast-math").empty();
+    if (!flag.empty() && !isUndone) {
+        return flag;
+    }
+    if (target.macro("__FINITE_MATH_ONLY__") == "1") {
+        return "-ffinite-math-only";
+    }
+    // The flags of a lone file are those of its tests, which never use the x87.
+    return target.macro("__FLT_EVAL_METHOD__") == "2" && !invocation.compiler.empty()
+               ? "-mfpmath=387"
+               : "";
+}
+
+void addWhatFlagsSay(Target& target, const Invocation& invocation) {
+    const std::string sign = lastMatch(invocation.targetFlags, "-f*signed-bitfields");
+    if (target.family != Family::Gnu && !sign.empty()) {
+        target.facts[signedBitFields] = sign == "-fsigned-bitfields" ? 1 : 0;
+    }
+    target.looseFloats = looseFloatsOf(target, invocation);
+    target.prefersSignedEnums =
+        target.family == Family::Iar ||
+        (target.family == Family::Armcc && target.fact("the size of enum small") == 4);
+    const auto has = [&](const char* macro) { return target.macros.contains(macro); };
+    target.fusesFloats = (has("__ARM_FEATURE_FMA") && has("__ARM_FP")) || has("__riscv_flen") ||
+                         has("__FP_FAST_FMAF") || has("__FMA__");
+}
+
+Target described(const Invocation& invocation) {
+    const std::string name = invocation.compiler.empty() ? "cc" : programName(invocation.compiler);
+    Target target;
+    target.family = familyOf(name);
+    target.refusal = refusalByName(name);
+    if (target.refusal.cause.empty() && target.family == Family::Unknown) {
+        target.refusal = {
+            fmt::format("its compiler, {}, is none that Jackdaw knows, so its target is not known",
+                        name),
+            std::string("Jackdaw knows gcc, clang, armcc, armclang and iccarm; ") + portableWayOut};
+    }
+    // A call graph needs no stand-in, so a refused target still gets its triple and headers.
+    const Refusal byName = target.refusal;
+    if (!byName.cause.empty() && namedTriple(invocation).empty()) {
+        return target;
+    }
+    ask(target, invocation, name);
+    target.refusal = byName.cause.empty() ? target.refusal : byName;
+    if (target.libraryHeaders.empty() && fs::exists(debianNewlib)) {
+        target.libraryHeaders.emplace_back(debianNewlib);
+    }
+    if (target.refusal.cause.empty()) {
+        addWhatFlagsSay(target, invocation);
+        target.refusal = refusalByFacts(target, name);
+    }
+    return target;
+}
+
+} // namespace
+
+std::string crossTripleIn(const Words& targetFlags) {
+    const std::string flag = lastMatch(targetFlags, "--target=*");
+    const std::string triple = flag.substr(flag.find('=') + 1);
+    return isThisMachine(triple) ? "" : triple;
+}
+
+const Target& targetOf(const Invocation& invocation) {
+    static std::mutex mutex;
+    static std::map<Invocation, Target> known;
+    const std::scoped_lock lock(mutex);
+    const auto found = known.find(invocation);
+    return found != known.end() ? found->second : known[invocation] = described(invocation);
+}
+
+} // namespace jackdaw::toolchain
