@@ -45,6 +45,19 @@ bool hasAnotherType(const EnumDecl& type, const ASTContext& context) {
            context.getLangOpts().ShortEnums;
 }
 
+/// Clang passes over this attribute of gcc's, and no size or offset shows it.
+void refuseOtherByteOrder(const ParsedFile& file) {
+    const IdentifierTable& names = file.preprocessor.getIdentifierTable();
+    if (names.find("scalar_storage_order") != names.end() ||
+        names.find("__scalar_storage_order__") != names.end()) {
+        const SourceManager& sources = file.context.getSourceManager();
+        throw InputError(
+            {displayName(file.placeOf(sources.getLocForStartOfFile(sources.getMainFileID())).file)},
+            "it or one of its headers uses scalar_storage_order, which is not modelled",
+            "swap the bytes in the code, or leave this file out");
+    }
+}
+
 /// Refuses the expressions whose meaning on the target the stand-in does not have.
 class MeaningCheck {
 public:
@@ -156,6 +169,7 @@ void requireFaithfulStandIn(const SourceFile& source) {
             MeaningCheck(file, target).run();
         }
         if (checksLayouts) {
+            refuseOtherByteOrder(file);
             requireTargetLayouts(file, target);
         }
     });
