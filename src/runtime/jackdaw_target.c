@@ -223,7 +223,8 @@ int main(void) {
 #else
 
 /* Linux's numbers on ARM. */
-enum { EXIT = 1, FORK = 2, WRITE = 4, SETITIMER = 104, WAIT4 = 114, MPROTECT = 125, MSYNC = 144 };
+enum { EXIT = 1, FORK = 2, WRITE = 4, SETITIMER = 104, WAIT4 = 114, MPROTECT = 125, SIGMASK = 175 };
+enum { UNBLOCK = 1 };
 enum { SIGACTION = 174, MMAP2 = 192, VIRTUAL_ALARM = 26, PROFILE_ALARM = 27, NO_DEFER = 1 << 30 };
 enum { PAGE = 4096, ALL_ACCESS = 7, FIXED_RAM = 0x4032, CHECKS_FAILED = 9, TIME_LIMIT = 10 };
 
@@ -243,10 +244,12 @@ void jackdaw_put(char character) {
 
 jackdaw_size jackdaw_readable(jackdaw_address address, jackdaw_size size) {
     unsigned long first = (unsigned long)address;
-    unsigned long page = first - first % PAGE;
-    while (page < first + size && jackdaw_linux((long)page, PAGE, 1, 0, MSYNC) == 0)
-        page += PAGE;
-    return page >= first + size && first + size > first ? size : page > first ? page - first : 0;
+    jackdaw_size readable = 0;
+    /* Unblocking signals reads a set of them, and none is blocked. A null set would not be read. */
+    while (readable < size && first + readable >= first &&
+           jackdaw_linux(UNBLOCK, (long)((first + readable) / PAGE * PAGE + 8), 0, 8, SIGMASK) == 0)
+        readable += PAGE - (first + readable) % PAGE;
+    return readable < size ? readable : size;
 }
 
 static void stop_spinning(void) {

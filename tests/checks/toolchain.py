@@ -29,15 +29,15 @@ def keil(options: str, files: str, is_compiler_6: int = 0) -> None:
 def check_a_lone_file_has_the_macros_of_cc_beside_the_c_library():
     write("u.h", "#if defined __clang__\n#define KIND 1100\n#elif __GNUC_PREREQ(5, 0)\n#define KIND 2200\n#endif")
     write("u.c", '#define _GNU_SOURCE\n#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <wchar.h>\n'
-                 '#include "u.h"\nint kind(void) { return KIND; }')
-    returns("u.c", 2200)
+                 '#include "u.h"\nint kind(void) { return KIND + 5; }')
+    returns("u.c", 2205)
 
 
 def check_a_project_built_by_clang_keeps_its_macros_under_gcc():
     write("u.h", "#if defined __clang__ && __GNUC__ < 5 && __has_builtin(__builtin_assume)\n#define KIND 1100\n#else\n#define KIND 2200\n#endif")
-    write("u.c", "#define _GNU_SOURCE\n#include <math.h>\n#include <stdlib.h>\n#include CONFIG\nint kind(void) { return KIND; }")
+    write("u.c", "#define _GNU_SOURCE\n#include <math.h>\n#include <stdlib.h>\n#include CONFIG\nint kind(void) { return KIND + 5; }")
     database("""clang-19 -DCONFIG='"u.h"' -c u.c""")
-    returns("-p .", 1100)
+    returns("-p .", 1105)
 
 
 def check_macros_of_optimisation_and_of_handed_on_flags():

@@ -164,13 +164,14 @@ void requireFaithfulStandIn(const SourceFile& source) {
     if (!checksMeaning && !checksLayouts) {
         return;
     }
-    parse({source.path, hostBuildOf(source).flags, true}, [&](ParsedFile& file) {
+    const std::vector<std::string> flags = hostBuildOf(source).flags;
+    parse({source.path, flags, true}, [&](ParsedFile& file) {
         if (checksMeaning) {
             MeaningCheck(file, target).run();
         }
         if (checksLayouts) {
             refuseOtherByteOrder(file);
-            requireTargetLayouts(file, target);
+            requireTargetLayouts(file, flags, target);
         }
     });
 }

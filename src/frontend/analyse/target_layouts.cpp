@@ -8,7 +8,7 @@
 
 #include "frontend/walk.hpp"
 #include "project/cross/layout_edits.hpp"
-#include "project/source_file.hpp"
+#include "project/host_build.hpp"
 #include "support/text.hpp"
 
 namespace jackdaw::frontend {
@@ -21,7 +21,7 @@ constexpr std::string_view claimMark = "jackdaw layout ";
 /// Static assertions of what Clang has made of the types, for the target's compiler to judge.
 class LayoutClaims {
 public:
-    explicit LayoutClaims(ParsedFile& file) : file_(file) {
+    LayoutClaims(ParsedFile& file, const std::vector<std::string>& flags) : file_(file), flags_(flags) {
         for (const Decl* declaration : file.context.getTranslationUnitDecl()->decls()) {
             atEnd_ += claimsAbout(*declaration);
         }
@@ -43,6 +43,13 @@ public:
     [[nodiscard]] std::string program() const { return file_.edits.text() + atEnd_; }
 
 private:
+    [[nodiscard]] bool isOfProject(const Decl& declaration) const {
+        const SourceLocation location = declaration.getLocation();
+        // A project may name its own folders with -isystem.
+        return location.isValid() && (!file_.context.getSourceManager().isInSystemHeader(location) ||
+                                      !isLibraryFile(file_.placeOf(location).file, flags_));
+    }
+
     void addLocalClaims(const FunctionDecl& function) {
         forEachNode(function.getBody(), [&](const Stmt& node) {
             if (!isa<CompoundStmt>(node)) {
@@ -67,8 +74,7 @@ private:
 
     /// A type is claimed by the first name that it gets: its tag, a typedef or a variable.
     std::string claimsAbout(const Decl& declaration) {
-        if (file_.context.getSourceManager().isInSystemHeader(declaration.getLocation()) &&
-            !declaration.isReferenced()) {
+        if (isa<FunctionDecl>(declaration) || !isOfProject(declaration)) {
             return "";
         }
         if (const auto* tag = dyn_cast<TagDecl>(&declaration)) {
@@ -94,8 +100,7 @@ private:
         }
         const TagDecl* tag = type->getAsTagDecl();
         // The C library's types are the stand-in's own, but for their size in the project's.
-        if (tag == nullptr || !tag->isCompleteDefinition() ||
-            file_.context.getSourceManager().isInSystemHeader(tag->getLocation()) ||
+        if (tag == nullptr || !tag->isCompleteDefinition() || !isOfProject(*tag) ||
             !claimed_.insert(tag).second) {
             return "";
         }
@@ -143,6 +148,7 @@ private:
     }
 
     ParsedFile& file_;
+    const std::vector<std::string>& flags_;
     std::string atEnd_;
     std::set<const TagDecl*> claimed_;
 };
@@ -164,8 +170,8 @@ std::size_t firstFailedClaim(std::string_view errors) {
 
 } // namespace
 
-void requireTargetLayouts(ParsedFile& file, const toolchain::Target& target) {
-    const LayoutClaims layouts(file);
+void requireTargetLayouts(ParsedFile& file, const std::vector<std::string>& flags, const toolchain::Target& target) {
+    const LayoutClaims layouts(file, flags);
     // On this machine, gcc and Clang agree on plain types.
     if (layouts.claims.size() == 1 || (layouts.isAllPlain && !target.isCross())) {
         return;
