@@ -17,6 +17,10 @@ TARGET_FUSING ?= -ffp-contract=fast
 TARGET_LDFLAGS ?= -nostartfiles -Wl,-Ttext-segment=0x70000000
 TARGET_RUN ?= qemu-arm -cpu max
 TARGET_COMPILE = $(TARGET_CC) $(TEST_FLAGS) $(TARGET_FUSING) $(TARGET_CFLAGS)
+# The tests and your code become one object that shows no names. So neither the C library nor a
+# board's start-up code ends in your _write, _sbrk or interrupt handlers.
+TARGET_JOIN = $(TARGET_CC) -r -nostdlib -Wl,--unique,-d,--allow-multiple-definition,--no-enum-size-warning $(1) -o $@.all.o && \
+    "$$($(TARGET_CC) -print-prog-name=objcopy)" --wildcard --keep-global-symbol='jackdaw_*' $@.all.o
 NEED = command -v $(firstword $(1)) > /dev/null || \
     { echo "$(firstword $(1)) is not installed: Debian has it in $(2)"; exit 2; }
 
@@ -43,8 +47,9 @@ TARGET_CC ?= {compiler}
 TARGET_PROGRAMS += $(BUILD)/target/test_{stem}
 $(BUILD)/target/test_{stem}: target-tools{copies}
 	@echo test_{stem}: $(TARGET_CC) {cpu} $(TARGET_FUSING) $(TARGET_CFLAGS){hooks}
-{compiles}	@$(TARGET_COMPILE) {cpu} {objects} jackdaw.c jackdaw_target.c{registers} \
-	    --specs=nosys.specs -Wl,--no-enum-size-warning $(TARGET_LDFLAGS) $(LINK_FLAGS) -o $@
+{compiles}	@$(call TARGET_JOIN,{objects})
+	@$(TARGET_COMPILE) {cpu} $@.all.o jackdaw.c jackdaw_target.c{registers} \
+	    --specs=nosys.specs -Wl,--no-enum-size-warning,--no-wchar-size-warning $(TARGET_LDFLAGS) $(LINK_FLAGS) -o $@
 )make";
 
 /// Without the flags that make this machine stand in for the target.
@@ -61,16 +66,15 @@ std::string programRule(const std::filesystem::path& out, const SuiteUnit& unit)
     std::string compiles;
     std::string copies;
     std::vector<std::string> objects;
-    const auto compile = [&](const std::string& name, const SuiteSource& source, bool hasHooks) {
+    const auto compile = [&](const std::string& name, const SuiteSource& source, const char* more) {
         objects.push_back("$(@D)/" + name + ".o");
         copies += copyPrerequisite(out, source);
-        compiles += fmt::format("\t@$(TARGET_COMPILE) $(GCC_CALL_FLAGS) {} {}{} -c {}.c -o {}\n", cpu,
-                                flagWords(out, forTarget(source)),
-                                hasHooks ? " $(GCC_REGISTER_FLAGS)" : "", name, objects.back());
+        compiles += fmt::format("\t@$(TARGET_COMPILE) $(GCC_CALL_FLAGS) {} {}{} -c {}.c -o {}\n",
+                                cpu, flagWords(out, forTarget(source)), more, name, objects.back());
     };
-    compile("test_" + unit.stem, unit.source, unit.usesRegisters);
+    compile("test_" + unit.stem, unit.source, unit.usesRegisters ? " $(GCC_REGISTER_FLAGS)" : "");
     for (std::size_t i = 0; i < unit.linked.size(); ++i) {
-        compile(linkedName(unit, i), unit.linked[i], false);
+        compile(linkedName(unit, i), unit.linked[i], " $(LINKED_FLAGS)");
     }
     return fmt::format(targetProgram, fmt::arg("stem", unit.stem), fmt::arg("cpu", cpu),
                        fmt::arg("compiler", makeWords(out, {command.front()})),
@@ -92,14 +96,6 @@ std::string_view commonTargetRules() {
 
 std::string targetRulesOf(const std::filesystem::path& out, const SuiteUnit& unit) {
     return runsOnTarget(unit) ? programRule(out, unit) : "HOST_ONLY += test_" + unit.stem + "\n";
-}
-
-std::string targetRulesOf(const std::filesystem::path& out, std::span<const SuiteUnit> units) {
-    std::string text;
-    for (const SuiteUnit& unit : units) {
-        text += targetRulesOf(out, unit);
-    }
-    return text + std::string(commonRules);
 }
 
 } // namespace jackdaw::emit

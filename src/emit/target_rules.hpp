@@ -6,10 +6,6 @@ namespace jackdaw::emit {
 
 [[nodiscard]] bool runsOnTarget(const SuiteUnit& unit);
 
-/// The part of the Makefile behind `make test-target`.
-[[nodiscard]] std::string targetRulesOf(const std::filesystem::path& out,
-                                        std::span<const SuiteUnit> units);
-
 /// The rules that are the same in every Makefile. They follow those of the units.
 [[nodiscard]] std::string_view commonTargetRules();
 

@@ -14,6 +14,7 @@
 #include "support/hash.hpp"
 #include "system/files.hpp"
 #include "system/process.hpp"
+#include "toolchain/flags.hpp"
 
 namespace jackdaw {
 namespace {
@@ -102,7 +103,9 @@ HostBuild buildFor(const SourceFile& source, const std::set<std::string>& names)
     if (!standIn.header.empty()) {
         build.flags.push_back("-include" + cachedHeaderOf(standIn.header).string());
     }
-    toolchain::append(build.flags, source.flags);
+    std::ranges::remove_copy_if(
+        source.flags, std::back_inserter(build.flags),
+        [](const std::string& flag) { return toolchain::matches(flag, toolchain::packingFlags); });
     toolchain::append(build.flags, libraryFlagsOf(target));
     toolchain::append(build.flags, standIn.abiFlags);
     if (build.is32Bit) {

@@ -29,7 +29,8 @@ Words includeFlagsOf(std::string_view assignment) {
     if (isSystem || assignment.starts_with("CPATH=")) {
         for (const std::string_view folder :
              split(assignment.substr(assignment.find('=') + 1), ':')) {
-            append(flags, {isSystem ? "-isystem" : "-I", folder.empty() ? "." : std::string(folder)});
+            append(flags,
+                   {isSystem ? "-isystem" : "-I", folder.empty() ? "." : std::string(folder)});
         }
     }
     return flags;
@@ -50,7 +51,8 @@ Family familyOf(std::string_view compiler) {
     return name == "armclang" ? Family::Armclang
            : name == "armcc"  ? Family::Armcc
            : name == "iccarm" ? Family::Iar
-           : matches(name, "*cc *cc-[0-9]* *gcc[0-9]* *clang *clang-[0-9]* *clang[0-9]* c89 c99 icx")
+           : matches(name,
+                     "*cc *cc-[0-9]* *gcc[0-9]* *clang *clang-[0-9]* *clang[0-9]* c89 c99 icx")
                ? Family::Gnu
                : Family::Unknown;
 }

@@ -25,7 +25,8 @@ enum class Family : std::uint8_t {
 [[nodiscard]] Family familyOf(std::string_view compiler);
 
 /// A compile command from its compiler on, with the include path that its environment sets as
-/// flags. Without a compiler that has a known name, it starts at the first word that is no launcher.
+/// flags. Without a compiler that has a known name, it starts at the first word that is no
+/// launcher.
 [[nodiscard]] Words withoutLaunchers(const Words& command);
 
 /// "arm-none-eabi" for arm-none-eabi-gcc-12 or armclang. Empty when the name says nothing.

@@ -22,6 +22,9 @@ inline constexpr std::string_view looseFloatFlags =
     "-freciprocal-math -fno-signed-zeros -fcx-limited-range -fapprox-func -fno-honor-* "
     "-ffp-model=fast -ffp-mode=fast -mrecip* -mdaz-ftz";
 
+/// The stand-in follows these by a pragma.
+inline constexpr std::string_view packingFlags = "-fpack-struct* -fno-pack-struct";
+
 /// Instruction sets of x86, which this machine's compilers take too.
 inline constexpr std::string_view x86InstructionFlags =
     "-march=* -mmmx -msse* -mssse3 -mavx* -mbmi* -mpopcnt -mlzcnt -maes -mpclmul -msha -mf16c "

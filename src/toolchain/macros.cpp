@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::string_view hostMacros =
     "i386 __i386 __i386__ __i686 __i686__ __x86_64 __x86_64__ __amd64 __amd64__ __MMX__ __SSE__ "
-    "__SSE2__ __SSE_MATH__ __SSE2_MATH__ linux __linux __linux__ __gnu_linux__ unix __unix __unix__";
+    "__SSE2__ __SSE_MATH__ __SSE2_MATH__ linux __linux __linux__ __gnu_linux__ unix __unix "
+    "__unix__";
 
 /// A build of the tests sets these by flags of its own.
 constexpr std::string_view macrosOfABuild =
@@ -59,9 +60,10 @@ constexpr std::string_view otherCompilersBuiltins =
 /// Vector types and half floats are built into a compiler, so the C library must not look for them.
 bool describesProcessor(std::string_view name) {
     return !matches(name, "*NEON* *MVE* *FP16* *BF16*") &&
-           matches(name, "__ARM* __arm* __THUMB* __thumb* __APCS* __VFP* __SOFTFP* __aarch64* "
-                         "__AARCH64* __riscv* __mips* __MIPS* __xtensa* __XTENSA* __WCHAR_*__ "
-                         "__*INT*32_TYPE__ __*INT*32_MAX__ __*INT_FAST*_TYPE__ __*INT_FAST*_MAX__") &&
+           matches(name,
+                   "__ARM* __arm* __THUMB* __thumb* __APCS* __VFP* __SOFTFP* __aarch64* "
+                   "__AARCH64* __riscv* __mips* __MIPS* __xtensa* __XTENSA* __WCHAR_*__ "
+                   "__*INT*32_TYPE__ __*INT*32_MAX__ __*INT_FAST*_TYPE__ __*INT_FAST*_MAX__") &&
            !matches(name, "__WCHAR_WIDTH__ __WCHAR_UNSIGNED__");
 }
 
@@ -116,8 +118,9 @@ std::string processorMacrosOf(const Target& target) {
     }
     for (const auto& [name, definition] : target.macros) {
         if (describesProcessor(name)) {
-            text += matches(name, "__INT* __UINT* __WCHAR*") ? redefinitionOf(target, name)
-                                                             : "#define " + name + definition + "\n";
+            text += matches(name, "__INT* __UINT* __WCHAR*")
+                        ? redefinitionOf(target, name)
+                        : "#define " + name + definition + "\n";
         }
     }
     return text;
@@ -126,7 +129,8 @@ std::string processorMacrosOf(const Target& target) {
 std::string compilerMacrosOf(const Target& target, std::span<const Description* const> hosts,
                              const std::set<std::string>& names) {
     const auto differs = [&](const std::string& name) {
-        const bool isSet = target.isCross() && (describesProcessor(name) || matches(name, hostMacros));
+        const bool isSet =
+            target.isCross() && (describesProcessor(name) || matches(name, hostMacros));
         return !isSet && (matches(name, macrosOfABuild) ||
                           std::ranges::any_of(hosts, [&](const Description* host) {
                               return definitionIn(*host, name) != definitionIn(target, name);
@@ -142,7 +146,8 @@ std::string compilerMacrosOf(const Target& target, std::span<const Description* 
     }
     // The C library compares versions for its users, and must see one compiler as a whole.
     const bool asksIdentity = std::ranges::any_of(names, [](const std::string& name) {
-        return matches(name, identityMacros) || matches(name, "__GNUC_PREREQ* __glibc_clang_prereq");
+        return matches(name, identityMacros) ||
+               matches(name, "__GNUC_PREREQ* __glibc_clang_prereq");
     });
     std::string text;
     if (asksIdentity) {
@@ -167,10 +172,10 @@ std::string vendorMacrosOf(Family family) {
                                      : "";
     std::string text;
     for (const std::string_view definition : split(definitions, ',')) {
-        text += definition.empty() ? ""
-                                   : fmt::format("#ifndef {0}{1}\n#define {0}{2}\n#endif\n",
-                                                 vendorMacroPrefix, split(definition, ' ')[0],
-                                                 definition);
+        text += definition.empty()
+                    ? ""
+                    : fmt::format("#ifndef {0}{1}\n#define {0}{2}\n#endif\n", vendorMacroPrefix,
+                                  split(definition, ' ')[0], definition);
     }
     return text;
 }

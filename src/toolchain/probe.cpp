@@ -25,11 +25,12 @@ std::string factsProgram() {
     std::string text = "enum small { SMALL };\nvoid facts(void) {\n"
                        "struct { int field : 2; } plain = {-1};\n";
     const auto add = [&](const std::string& name, const std::string& value) {
-        text += fmt::format("__asm__ volatile(\"\\n.ascii \\\"{}{}=%0\\\"\" : : \"i\"((int)({})));\n",
-                            factMark, name, value);
+        text +=
+            fmt::format("__asm__ volatile(\"\\n.ascii \\\"{}{}=%0\\\"\" : : \"i\"((int)({})));\n",
+                        factMark, name, value);
     };
-    for (const std::string type : {"short", "int", "long", "long long", "void*", "float", "double",
-                                   "_Bool", "enum small"}) {
+    for (const std::string type :
+         {"short", "int", "long", "long long", "void*", "float", "double", "_Bool", "enum small"}) {
         add("the size of " + type, "sizeof(" + type + ")");
         add("the alignment of " + type, "__alignof__(struct { " + type + " member; })");
     }
@@ -105,8 +106,8 @@ void readSetUp(Description& description, std::string_view log) {
                                                          : "";
         // newlib-nano has a folder with only its configuration.
         if (std::error_code ignored;
-            !folder.empty() &&
-            (fs::exists(folder / "string.h", ignored) || fs::exists(folder / "newlib.h", ignored))) {
+            !folder.empty() && (fs::exists(folder / "string.h", ignored) ||
+                                fs::exists(folder / "newlib.h", ignored))) {
             description.libraryHeaders.push_back(fs::canonical(folder));
         }
     }
@@ -118,8 +119,9 @@ void readFacts(Description& description, std::string_view assembly) {
         const std::size_t digits = line.find_first_of("0123456789", line.find('='));
         if (mark != std::string_view::npos && digits != std::string_view::npos) {
             const std::size_t name = mark + factMark.size();
-            std::from_chars(line.data() + digits, line.data() + line.size(),
-                            description.facts[std::string(line.substr(name, line.find('=') - name))]);
+            std::from_chars(
+                line.data() + digits, line.data() + line.size(),
+                description.facts[std::string(line.substr(name, line.find('=') - name))]);
         }
     }
 }

@@ -21,8 +21,8 @@ Words layoutFlagsOf(const Target& target) {
         append(flags, holds ? Words{flag} : Words{});
     };
     add(target.fact("the sign of char") == 0, "-funsigned-char");
-    add(target.isCross(), target.fact("the size of long double") == 8 ? "-mlong-double-64"
-                                                                      : "-mlong-double-128");
+    add(target.isCross(),
+        target.fact("the size of long double") == 8 ? "-mlong-double-64" : "-mlong-double-128");
     add(target.is32Bit() && target.fact("the alignment of double") == 8, "-malign-double");
     add(target.fact("the size of enum small") == 1, "-fshort-enums");
     add(target.fact("the size of wchar_t") == 2, "-fshort-wchar");
@@ -80,6 +80,16 @@ std::string copyMacrosOf(const Target& target, const Invocation& invocation) {
     return text + vendorMacrosOf(target.family);
 }
 
+/// In place of the flag, which would also pack the types of the test support.
+std::string packingPragmaOf(const Invocation& invocation) {
+    const std::string flag = lastMatch(invocation.languageFlags, packingFlags);
+    const std::size_t equals = flag.find('=');
+    return !flag.starts_with("-fpack")
+               ? ""
+               : fmt::format("#pragma pack({})\n",
+                             equals == std::string::npos ? 1 : std::atoi(&flag[equals + 1]));
+}
+
 std::string crossHeaderOf(const Target& target, const std::string& ownMacros) {
     return fmt::format("/* Makes this machine's compilers stand in for {}. Written by Jackdaw. */\n"
                        "#if defined __i386__ || defined __x86_64__\n{}#define JACKDAW_STANDS_IN\n"
@@ -115,8 +125,8 @@ StandIn standInFor(const Invocation& invocation, const std::set<std::string>& na
             standIn.refusal = differenceFrom(target, *hosts.back(), compiler);
         }
     }
-    const std::string macros =
-        compilerMacrosOf(target, hosts, names) + copyMacrosOf(target, invocation);
+    const std::string macros = compilerMacrosOf(target, hosts, names) +
+                               copyMacrosOf(target, invocation) + packingPragmaOf(invocation);
     standIn.header = target.isCross() ? crossHeaderOf(target, macros)
                      : macros.empty() ? ""
                                       : "/* Makes gcc and clang read the code as the project's "

@@ -137,14 +137,14 @@ void ask(Target& target, const Invocation& invocation, const std::string& name) 
     const std::string triple = namedTriple(invocation);
     const bool isClang = matches(name, "clang clang-*");
     const bool isPlain = isClang || matches(name, "cc gcc gcc-[0-9]* c89 c99 x86_64-*linux*");
-    const fs::path own = target.family == Family::Gnu
-                             ? installedCompiler(invocation.compiler.empty() ? name
-                                                                             : invocation.compiler)
-                             : fs::path();
+    const fs::path own =
+        target.family == Family::Gnu
+            ? installedCompiler(invocation.compiler.empty() ? name : invocation.compiler)
+            : fs::path();
     const bool isForHost = isPlain && !isClang && !triple.empty() &&
                            (own.empty() || isThisMachine(descriptionBy({own}).triple));
     const bool answersItself = !own.empty() && !isForHost;
-    target.command = answersItself ? commandOf(own, invocation)
+    target.command = answersItself                ? commandOf(own, invocation)
                      : isClang || !triple.empty() ? clangCommandOf(triple, invocation)
                                                   : commandOf("gcc", invocation);
     static_cast<Description&>(target) = descriptionBy(target.command);

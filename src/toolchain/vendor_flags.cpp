@@ -19,15 +19,12 @@ constexpr std::array options = {
     Translation{"--unsigned_chars --char_is_unsigned", "-funsigned-char"},
     Translation{"--signed_bitfields", "-fsigned-bitfields"},
     Translation{"--unsigned_bitfields", "-funsigned-bitfields"},
-    Translation{"--enum_is_int", "-fno-short-enums"},
-    Translation{"--wchar16", "-fshort-wchar"},
-    Translation{"--wchar32", "-fno-short-wchar"},
-    Translation{"--c99", "-std=gnu99"},
+    Translation{"--enum_is_int", "-fno-short-enums"}, Translation{"--wchar16", "-fshort-wchar"},
+    Translation{"--wchar32", "-fno-short-wchar"}, Translation{"--c99", "-std=gnu99"},
     Translation{"--thumb --cpu_mode=thumb --cpu_mode=t", "-mthumb"},
     Translation{"--arm --cpu_mode=arm --cpu_mode=a", "-marm"},
     Translation{"--bigend --bi --endian=big --endian=b", "-mbig-endian"},
-    Translation{"--cmse", "-mcmse"},
-    Translation{"--no_unaligned_access", "-mno-unaligned-access"},
+    Translation{"--cmse", "-mcmse"}, Translation{"--no_unaligned_access", "-mno-unaligned-access"},
     Translation{"--fpmode=fast --relaxed_fp", "-ffast-math"},
     Translation{"--library_type=microlib", "-D__MICROLIB"},
     Translation{"--fpu=none --fpu=softvfp", "-mfloat-abi=soft"},
@@ -81,14 +78,13 @@ std::optional<Words> translated(const std::string& option) {
 } // namespace
 
 Words processorFlagsOf(std::string_view name) {
-    constexpr std::array otherNames = {
-        Translation{"cortex-m0+ cortex-m0plus", "cortex-m0plus"},
-        Translation{"sc000 6-m 6s-m", "cortex-m0"},
-        Translation{"sc300 7-m", "cortex-m3"},
-        Translation{"cortex-m4f 7e-m", "cortex-m4"},
-        Translation{"armv8mbl", "cortex-m23"},
-        Translation{"armv8mml", "cortex-m33"},
-        Translation{"armv81mml", "cortex-m55"}};
+    constexpr std::array otherNames = {Translation{"cortex-m0+ cortex-m0plus", "cortex-m0plus"},
+                                       Translation{"sc000 6-m 6s-m", "cortex-m0"},
+                                       Translation{"sc300 7-m", "cortex-m3"},
+                                       Translation{"cortex-m4f 7e-m", "cortex-m4"},
+                                       Translation{"armv8mbl", "cortex-m23"},
+                                       Translation{"armv8mml", "cortex-m33"},
+                                       Translation{"armv81mml", "cortex-m55"}};
     const std::string whole = lowerCase(name);
     std::string core = whole.substr(0, whole.find('.'));
     for (const Translation& other : otherNames) {

@@ -144,3 +144,14 @@ def check_enums_of_iar_are_signed_where_they_can_be():
     proves_nothing("-p .")
     require("1011" in test_text() and "jackdaw_signed" not in test_text(), "the enums are not as on the target")
     passes("test-target")
+
+
+def check_a_target_run_beside_the_projects_heap_and_a_stub_for_a_linked_function():
+    write("u.c", "#include <stdlib.h>\nint half(int); int adc(void);\n"
+                 "int run(int x) { if (!malloc(4)) return -1; return half(x) + (adc() > 5); }")
+    write("port.c", "extern char _estack; void tx(char c);\nint half(int x) { return x / 2; }\n"
+                    "int adc(void) { tx(1); return *(volatile int *)0x40000000; }\n"
+                    "void *_sbrk(int n) { tx(0); return &_estack - n; }")
+    database(f"{ARM} --specs=nano.specs -c u.c", f"{ARM} --specs=nano.specs -c port.c")
+    gen(f"{QUICK} -p . u.c")
+    passes("test-target")

@@ -9,6 +9,7 @@
 #include "project/cross/layout_edits.hpp"
 #include "project/cross/target.hpp"
 #include "project/host_build.hpp"
+#include "toolchain/flags.hpp"
 
 namespace jackdaw::frontend {
 namespace {
@@ -124,7 +125,8 @@ private:
 
     void checkSigns(const Expr& expression) const {
         const auto* member = dyn_cast<MemberExpr>(&expression);
-        const auto* field = member != nullptr ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+        const auto* field =
+            member != nullptr ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
         if (target_.fact(toolchain::signedBitFields) == 0 && field != nullptr &&
             field->isBitField() && field->getType()->isSignedIntegerType() &&
             !field->getType()->isEnumeralType() && !saysSigned(*field, target_)) {
@@ -134,8 +136,8 @@ private:
                                field->getName().str()),
                    "declare it with `unsigned` or `signed`");
         }
-        const auto* type = expression.getType().isNull() ? nullptr
-                                                         : expression.getType()->getAs<EnumType>();
+        const auto* type =
+            expression.getType().isNull() ? nullptr : expression.getType()->getAs<EnumType>();
         if (target_.prefersSignedEnums && type != nullptr && type->getDecl()->isComplete() &&
             hasAnotherType(*type->getDecl(), file_.context)) {
             refuse(type->getDecl()->getLocation(),
@@ -160,7 +162,8 @@ private:
 void requireFaithfulStandIn(const SourceFile& source) {
     const toolchain::Target& target = targetOf(source);
     const bool checksMeaning = MeaningCheck::isNeededFor(target);
-    const bool checksLayouts = target.isCross() || target.command[0].find("clang") == std::string::npos;
+    const bool checksLayouts = target.isCross() || !target.macros.contains("__clang__") ||
+                               !toolchain::lastMatch(source.flags, toolchain::packingFlags).empty();
     if (!checksMeaning && !checksLayouts) {
         return;
     }

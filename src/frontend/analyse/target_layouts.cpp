@@ -21,7 +21,8 @@ constexpr std::string_view claimMark = "jackdaw layout ";
 /// Static assertions of what Clang has made of the types, for the target's compiler to judge.
 class LayoutClaims {
 public:
-    LayoutClaims(ParsedFile& file, const std::vector<std::string>& flags) : file_(file), flags_(flags) {
+    LayoutClaims(ParsedFile& file, const std::vector<std::string>& flags)
+        : file_(file), flags_(flags) {
         for (const Decl* declaration : file.context.getTranslationUnitDecl()->decls()) {
             atEnd_ += claimsAbout(*declaration);
         }
@@ -46,8 +47,9 @@ private:
     [[nodiscard]] bool isOfProject(const Decl& declaration) const {
         const SourceLocation location = declaration.getLocation();
         // A project may name its own folders with -isystem.
-        return location.isValid() && (!file_.context.getSourceManager().isInSystemHeader(location) ||
-                                      !isLibraryFile(file_.placeOf(location).file, flags_));
+        return location.isValid() &&
+               (!file_.context.getSourceManager().isInSystemHeader(location) ||
+                !isLibraryFile(file_.placeOf(location).file, flags_));
     }
 
     void addLocalClaims(const FunctionDecl& function) {
@@ -81,7 +83,8 @@ private:
             const std::string name = tag->getKindName().str() + " " + tag->getName().str();
             return tag->getName().empty() || !tag->isThisDeclarationADefinition()
                        ? ""
-                       : claimsAbout(file_.context.getTagDeclType(tag), "(*(" + name + "*)0)", name);
+                       : claimsAbout(file_.context.getTagDeclType(tag), "(*(" + name + "*)0)",
+                                     name);
         }
         if (const auto* alias = dyn_cast<TypedefDecl>(&declaration)) {
             const std::string name = alias->getName().str();
@@ -128,9 +131,10 @@ private:
             if (field->isAnonymousStructOrUnion()) {
                 text += claimsAboutFields(*field->getType()->getAsRecordDecl(), bit, object, name);
             } else if (!field->isBitField()) {
-                text += claim(field->getLocation(), fmt::format("the offset of {} in {}", member, name),
-                              fmt::format("__builtin_offsetof(__typeof__({}), {})", object, member),
-                              static_cast<std::int64_t>(bit / CHAR_BIT));
+                text +=
+                    claim(field->getLocation(), fmt::format("the offset of {} in {}", member, name),
+                          fmt::format("__builtin_offsetof(__typeof__({}), {})", object, member),
+                          static_cast<std::int64_t>(bit / CHAR_BIT));
                 text += claimsAbout(field->getType(), fmt::format("{}.{}", object, member), member);
             }
         }
@@ -141,7 +145,8 @@ private:
     void removeOwnAlignment(const RecordDecl& record) {
         for (const auto* attribute : record.specific_attrs<AlignedAttr>()) {
             if (attribute->getLocation().isMacroID() &&
-                file_.preprocessor.getImmediateMacroName(attribute->getLocation()) == aligningMacro) {
+                file_.preprocessor.getImmediateMacroName(attribute->getLocation()) ==
+                    aligningMacro) {
                 file_.edits.replace(attribute->getLocation(), "jackdaw_ignored");
             }
         }
@@ -161,7 +166,8 @@ std::size_t firstFailedClaim(std::string_view errors) {
         const std::size_t mark = line.rfind(claimMark);
         std::size_t index = first;
         if (mark != std::string_view::npos && line.find(" failed") < mark) {
-            std::from_chars(line.data() + mark + claimMark.size(), line.data() + line.size(), index);
+            std::from_chars(line.data() + mark + claimMark.size(), line.data() + line.size(),
+                            index);
         }
         first = std::min(first, index);
     }
@@ -170,10 +176,13 @@ std::size_t firstFailedClaim(std::string_view errors) {
 
 } // namespace
 
-void requireTargetLayouts(ParsedFile& file, const std::vector<std::string>& flags, const toolchain::Target& target) {
+void requireTargetLayouts(ParsedFile& file, const std::vector<std::string>& flags,
+                          const toolchain::Target& target) {
     const LayoutClaims layouts(file, flags);
     // On this machine, gcc and Clang agree on plain types.
-    if (layouts.claims.size() == 1 || (layouts.isAllPlain && !target.isCross())) {
+    if (layouts.claims.size() == 1 ||
+        (layouts.isAllPlain && !target.isCross() &&
+         target.fact("the alignment of void*") == target.fact("the size of void*"))) {
         return;
     }
     toolchain::Words command = target.command;

@@ -16,8 +16,8 @@ struct Replacement {
 };
 
 /// For inline assembly, `@` placement, `__packed struct`, the compilers' own intrinsic headers, and
-/// the `#include` lines that find their file on `path` only under Windows. Before them come those of
-/// `layoutEdits`.
+/// the `#include` lines that find their file on `path` only under Windows. Before them come those
+/// of `layoutEdits`.
 [[nodiscard]] std::vector<Replacement> hostReplacements(std::string_view text,
                                                         const IncludePath& path = {});
 

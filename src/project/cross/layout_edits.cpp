@@ -111,8 +111,7 @@ private:
             }
             if (textAt(at) != ";") {
                 own.push_back(at);
-                at = matches(textAt(at), "{ (") ? matchingBracket(tokens_, at)
-                                                                       : at;
+                at = matches(textAt(at), "{ (") ? matchingBracket(tokens_, at) : at;
             } else if (!own.empty()) {
                 members.push_back(memberOf(own));
                 own.clear();
@@ -144,9 +143,9 @@ private:
             // Packing limits the alignment, but for a width of zero.
             if (member.unnamedWidth != 0 && !matches(member.type, "*char *int8_t") &&
                 !member.type.empty() && (member.hasZeroWidth || (!isPacked && !isAligned))) {
-                arrays += fmt::format(
-                    "char in{}[__alignof__({})]; ", &member - members.data(),
-                    member.hasZeroWidth ? member.type : "struct { " + member.type + " one; }");
+                arrays += fmt::format("char in{}[__alignof__({})]; ", &member - members.data(),
+                                      member.hasZeroWidth ? member.type
+                                                          : "struct { " + member.type + " one; }");
                 last = member.unnamedWidth;
             }
         }
@@ -196,12 +195,12 @@ private:
             return;
         }
         const std::string original(textAt(keyword).begin(), textAt(close).end());
-        replacements.push_back(
-            {static_cast<std::size_t>(textAt(keyword).data() - text_.data()), original,
-             std::string(original).insert(
-                 textAt(open).end() - textAt(keyword).begin(),
-                 fmt::format(" {}{:08x} = -1,", signingEnumerator,
-                             static_cast<std::uint32_t>(hashText(original))))});
+        replacements.push_back({static_cast<std::size_t>(textAt(keyword).data() - text_.data()),
+                                original,
+                                std::string(original).insert(
+                                    textAt(open).end() - textAt(keyword).begin(),
+                                    fmt::format(" {}{:08x} = -1,", signingEnumerator,
+                                                static_cast<std::uint32_t>(hashText(original))))});
     }
 
     void editAttributes(std::size_t keyword) {

@@ -16,10 +16,9 @@ toolchain::Invocation knownPartOf(const SourceFile& source) {
         source.compiler, toolchain::allMatches(source.flags, "-f* -std=* -ansi -pthread")};
     // Kept tests may hold, among their dropped flags, some that are modelled.
     for (const auto* flags : {&source.targetFlags, &source.droppedFlags}) {
-        std::ranges::copy_if(*flags, std::back_inserter(invocation.targetFlags),
-                             [](const std::string& flag) {
-                                 return toolchain::roleOf(flag) == FlagRole::Target;
-                             });
+        std::ranges::copy_if(
+            *flags, std::back_inserter(invocation.targetFlags),
+            [](const std::string& flag) { return toolchain::roleOf(flag) == FlagRole::Target; });
     }
     return invocation;
 }

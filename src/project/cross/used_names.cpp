@@ -117,7 +117,8 @@ std::set<std::string> namesUsedBy(const IncludePath& path) {
     }
     // What the command line defines stays so.
     std::erase_if(collector.names, [&](const std::string& name) {
-        return !toolchain::lastMatch(path.flags, "-D" + name + " -D" + name + "=* -U" + name).empty();
+        return !toolchain::lastMatch(path.flags, "-D" + name + " -D" + name + "=* -U" + name)
+                    .empty();
     });
     return std::move(collector.names);
 }

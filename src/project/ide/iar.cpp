@@ -53,19 +53,19 @@ std::string iarCoreOf(const IarOptions& options) {
     };
     constexpr int latest = 999;
     constexpr std::array cores = {
-        Core{"0 1", 0, latest, "arm7tdmi"},     Core{"12", 0, latest, "arm926ej-s"},
-        Core{"34", 19, latest, "cortex-m0"},    Core{"35", 20, latest, "cortex-m0plus"},
-        Core{"37", 19, 19, "cortex-m3"},        Core{"38 39", 19, 19, "cortex-m4"},
-        Core{"38", 20, latest, "cortex-m3"},    Core{"39 40", 20, latest, "cortex-m4"},
-        Core{"41", 21, latest, "cortex-m7"},    Core{"43", 21, 21, "cortex-r4f"},
-        Core{"50", 26, 26, "cortex-a5"},        Core{"58", 24, 32, "cortex-m23"},
-        Core{"59", 24, 32, "cortex-m33"},       Core{"60", 33, latest, "cortex-m23"},
+        Core{"0 1", 0, latest, "arm7tdmi"},  Core{"12", 0, latest, "arm926ej-s"},
+        Core{"34", 19, latest, "cortex-m0"}, Core{"35", 20, latest, "cortex-m0plus"},
+        Core{"37", 19, 19, "cortex-m3"},     Core{"38 39", 19, 19, "cortex-m4"},
+        Core{"38", 20, latest, "cortex-m3"}, Core{"39 40", 20, latest, "cortex-m4"},
+        Core{"41", 21, latest, "cortex-m7"}, Core{"43", 21, 21, "cortex-r4f"},
+        Core{"50", 26, 26, "cortex-a5"},     Core{"58", 24, 32, "cortex-m23"},
+        Core{"59", 24, 32, "cortex-m33"},    Core{"60", 33, latest, "cortex-m23"},
         Core{"61", 33, latest, "cortex-m33"}};
     // The core of a chosen device is in a copy of the option, which stays 0 in some projects.
     const std::string own = stateOf(options, "CoreVariant").empty() ? "Variant" : "CoreVariant";
     const std::string copy = stateOf(options, "GBECoreSlave");
-    const bool takesCopy = !options.contains(own) ||
-                           (stateOf(options, "OGCoreOrChip") != "0" && !copy.empty() && copy != "0");
+    const bool takesCopy = !options.contains(own) || (stateOf(options, "OGCoreOrChip") != "0" &&
+                                                      !copy.empty() && copy != "0");
     const auto option = options.find(takesCopy ? "GBECoreSlave" : own);
     if (option == options.end() || option->second.states.empty()) {
         return "unnamed";
@@ -87,7 +87,8 @@ Words iarProcessorFlags(const IarOptions& options) {
         flags.emplace_back("-mthumb");
     }
     const std::string unit = stateOf(options, options.contains("FPU2") ? "FPU2" : "FPU");
-    if (!unit.empty() && unit != "0" && !toolchain::matches(core, "cortex-m0* cortex-m3 cortex-m23")) {
+    if (!unit.empty() && unit != "0" &&
+        !toolchain::matches(core, "cortex-m0* cortex-m3 cortex-m23")) {
         append(flags, floatUnitFlags(core, unit == "7"));
     }
     return flags;

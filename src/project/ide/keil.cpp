@@ -37,9 +37,9 @@ std::string chosenEntry(const KeilLevels& levels, const char* list) {
 
 Words flagsOfCompiler5(const KeilLevels& levels) {
     Words flags;
-    for (const auto& [box, flag] : {std::pair("EnumInt", "--enum_is_int"),
-                                    std::pair("PlainCh", "--signed_chars"),
-                                    std::pair("uC99", "--c99")}) {
+    for (const auto& [box, flag] :
+         {std::pair("EnumInt", "--enum_is_int"), std::pair("PlainCh", "--signed_chars"),
+          std::pair("uC99", "--c99")}) {
         append(flags, isTicked(levels, box) ? Words{flag} : Words{});
     }
     if (isTicked(levels, "uGnu")) {
@@ -65,10 +65,10 @@ Words flagsOfCompiler6(const KeilLevels& levels) {
     }
     // The list has -O0 to -O3, then -Ofast, -Os and -Oz.
     const std::string level = chosenEntry(levels, "Optim");
-    flags.emplace_back(level == "1"                     ? "-O0"
-                       : level == "5"                   ? "-Ofast"
+    flags.emplace_back(level == "1"                   ? "-O0"
+                       : level == "5"                 ? "-Ofast"
                        : level == "6" || level == "7" ? "-Os"
-                                                        : "-O1");
+                                                      : "-O1");
     return flags;
 }
 
