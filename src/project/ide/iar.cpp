@@ -68,7 +68,7 @@ std::string iarCoreOf(const IarOptions& options) {
                                                       !copy.empty() && copy != "0");
     const auto option = options.find(takesCopy ? "GBECoreSlave" : own);
     if (option == options.end() || option->second.states.empty()) {
-        return "unnamed";
+        return plainCore;
     }
     const std::string& state = option->second.states[0];
     const int version = option->second.version != 0 ? option->second.version : 24;

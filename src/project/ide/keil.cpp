@@ -102,7 +102,7 @@ Words keilTargetFlags(const XmlElement& target, const Place& place) {
                          "Jackdaw reads those of Keil MDK; C51 and C166 have a 16-bit int");
     }
     static const RE2 cpuType(R"re((?i)CPUTYPE\(\s*"?([^")\s]+))re", RE2::Latin1);
-    std::string core = "unnamed";
+    std::string core = plainCore;
     RE2::PartialMatch(textAt(target, "TargetOption/TargetCommonOption/Cpu"), cpuType, &core);
     Words flags = toolchain::processorFlagsOf(core);
     if (const std::string unit = textAt(options, "ArmAdsMisc/RvdsVP"); unit == "2" || unit == "3") {

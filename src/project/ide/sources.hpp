@@ -14,6 +14,9 @@ namespace jackdaw::ide {
 using toolchain::append;
 using toolchain::Words;
 
+/// For a project that was written by hand: the IDEs always name a core.
+inline constexpr const char* plainCore = "cortex-m3";
+
 /// The element at a path such as "Groups/Group", or an empty one.
 [[nodiscard]] const XmlElement& elementAt(const XmlElement& root, std::string_view path);
 
