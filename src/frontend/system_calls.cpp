@@ -1,5 +1,7 @@
 #include "frontend/system_calls.hpp"
 
+#include <clang/AST/Expr.h>
+#include <fmt/format.h>
 #include <llvm/Support/Regex.h>
 
 #include "frontend/walk.hpp"

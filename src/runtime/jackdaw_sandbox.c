@@ -171,6 +171,11 @@ static const char* take_refusal(void) {
 __attribute__((noinline)) static void confine(char** environment) {
     struct sigaction action = {.sa_sigaction = decide_on_call, .sa_flags = SA_SIGINFO | SA_NODEFER};
     const int is_confined = !is_unconfined(environment);
+#ifdef __i386__
+    /* The only 64-bit program that can start is the symbolizer. */
+    LOAD(arch);
+    answer_if(EQUAL, AUDIT_ARCH_X86_64, SECCOMP_RET_ALLOW);
+#endif
     if (is_confined)
         begin_filter(SECCOMP_RET_TRAP);
     if (pipe2(refusals, O_NONBLOCK | O_CLOEXEC) != 0)

@@ -135,6 +135,15 @@ def check_sanitizers_report_from_the_sandbox():
                 f"{compiler} with {sanitizer} gives no place")
 
 
+def check_findings_of_32_bit_code_have_lines():
+    write("u.c", "#include <stdlib.h>\nint late(void) { int *p = calloc(1, 4); if (!p) return 0; free(p); return *p; }")
+    gen(f"u.c {QUICK} -- -m32")
+    for compiler in ("gcc", "clang-19"):
+        require(re.search(r"in late .*u\.c:2", sh(f"make -s -C suite findings CC={compiler}")[1]), f"{compiler} gives no place")
+    sh("make -s -C suite test CC=gcc EXTRA_CFLAGS=--coverage && test -s suite/build/test_u.gcda")
+    sh("LLVM_PROFILE_FILE=$PWD/raw/%m.profraw make -s -C suite test CC=clang-19 EXTRA_CFLAGS=-fprofile-instr-generate && ls raw/*")
+
+
 def check_findings_get_asan_beside_a_unit_with_registers():
     write("a.c", "#include <stdlib.h>\nint late(void) { int *p = malloc(4); if (!p) return 0; *p = 1; free(p); return *p; }")
     write("b.c", "#include <stdlib.h>\n#define DATA (*(volatile int *)0x40001000)\n"

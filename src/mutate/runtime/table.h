@@ -8,7 +8,7 @@ enum { JACKDAW_SLOTS = 1 << 18 };
 
 /* A process that runs a mutant sets its limit on locks to this. Linux ignores that limit, and
    children inherit it. */
-enum { JACKDAW_MUTANT_MARK = 0x4A44 };
+enum { JACKDAW_MUTANT_MARK = 0x4A61636B };
 
 /* What the processes of a run are to do. */
 enum {                 /* NOLINT(performance-enum-size): this is C as well. */
