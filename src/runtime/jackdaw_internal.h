@@ -5,6 +5,9 @@
 typedef __SIZE_TYPE__ jackdaw_size;
 typedef const volatile void* jackdaw_address;
 
+/* The unit may have left packing on. */
+#pragma pack(push, 8)
+
 struct jackdaw_test {
     const char* name;
     const char* file;
@@ -28,6 +31,8 @@ struct jackdaw_value {
     int kind;
     int unused;
 };
+
+#pragma pack(pop)
 
 enum {
     JACKDAW_ANY,
