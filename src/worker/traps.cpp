@@ -23,8 +23,10 @@ struct CheckedPlace {
     machine->work += functions.size() / 4;
     for (std::uint32_t index = 0; index < functions.size(); ++index) {
         const Function& function = functions[index];
-        if (function.line <= place.line && place.line <= function.lastLine &&
-            function.origin <= Origin::Included && function.file == place.file) {
+        // A macro can define several functions on one line.
+        if (function.entry != none &&
+            *at(JACKDAW_HITS + machine->program.conditions[function.entry].firstEdge) != 0 &&
+            machine->program.holdsLine(index, place.file, place.line)) {
             machine->fail(
                 {.kind = kind, .function = index, .line = place.line, .object = object, .end = -1});
         }

@@ -12,9 +12,11 @@ namespace {
 /// A fault that only a sanitizer saw counts as a defect when the input is just numbers and
 /// text.
 Finding findingOf(const Program& program, const TestCase& test, const verify::Verdict& verdict) {
+    const std::vector<OwnFile>& files = program.omissions.files; // The line is one of the first.
     const auto function = std::ranges::find_if(program.functions, [&](const Function& any) {
         return any.origin == Origin::Unit && any.line <= verdict.faultLine &&
-               verdict.faultLine <= any.lastLine;
+               verdict.faultLine <= any.lastLine &&
+               (files.empty() || any.file == files.front().path);
     });
     const bool isInvented =
         setsPrivateState(program, test.input) ||
