@@ -188,29 +188,4 @@ Distilled distil(const Unit& unit, std::span<const Goal> goals, const engine::Ca
     return Distiller(unit, goals, campaign, workers, given, seed).run(budget);
 }
 
-std::vector<Feature> keepMostUseful(Distilled& distilled, std::size_t count,
-                                    std::vector<bool> given) {
-    std::vector<TestCase>& tests = distilled.tests;
-    const auto isNew = [&](Feature feature) { return !given[feature]; };
-    if (count >= tests.size()) {
-        return {};
-    }
-    for (std::size_t next = 0; next < count; ++next) {
-        const auto best =
-            std::ranges::max_element(std::span(tests).subspan(next), {}, [&](const TestCase& test) {
-                return std::ranges::count_if(test.features, isNew);
-            });
-        std::swap(distilled.origins[next], distilled.origins[&*best - tests.data()]);
-        std::swap(tests[next], *best);
-        std::ranges::for_each(tests[next].features, [&](Feature any) { given[any] = true; });
-    }
-    std::vector<Feature> lost;
-    for (const TestCase& test : std::span(tests).subspan(count)) {
-        std::ranges::copy_if(test.features, std::back_inserter(lost), isNew);
-    }
-    tests.resize(count);
-    distilled.origins.resize(count);
-    return lost;
-}
-
 } // namespace jackdaw::gen

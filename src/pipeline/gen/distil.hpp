@@ -18,9 +18,4 @@ struct Distilled {
                                const std::vector<bool>& given, engine::Budget budget,
                                std::uint64_t seed);
 
-/// Leaves `count` tests, each the one that adds most to those before it and to the features
-/// `given`. Returns the features that only the others had.
-[[nodiscard]] std::vector<Feature> keepMostUseful(Distilled& distilled, std::size_t count,
-                                                  std::vector<bool> given);
-
 } // namespace jackdaw::gen

@@ -14,6 +14,7 @@
 #include "pipeline/gen/paths.hpp"
 #include "pipeline/gen/solving.hpp"
 #include "pipeline/gen/sound_tests.hpp"
+#include "pipeline/gen/time_limit.hpp"
 #include "pipeline/integration/step_search.hpp"
 #include "pipeline/integration/step_tests.hpp"
 #include "suite/describe.hpp"
@@ -213,7 +214,8 @@ private:
         const double tests = static_cast<double>(coverage.size()) / 4;
         const double mutantSeconds = 2.2 * buildSeconds_;
         // On a busy machine the build alone can use up a short time, and no search means no tests.
-        constexpr double leastSeconds = 0.5;
+        const double leastSeconds =
+            std::max(0.5, std::min(0.6 * verify::slowness(), 0.2 * (deadline() - now())));
         const double spare = std::max(deadline() - now() - replaySeconds(tests), leastSeconds);
         result_.hasMutants = goals_.size() > sought && spare > 2.5 * mutantSeconds;
         const double end = now() + (spare - (result_.hasMutants ? mutantSeconds : 0)) *
@@ -313,7 +315,9 @@ private:
                 break;
             }
             report("checking");
-            const bool isCut = fitIntoTime(fresh);
+            const bool isCut = fitIntoTime(fresh, given_, result_, [&](double tests) {
+                return now() + replaySeconds(tests) <= deadline();
+            });
             const double before = now();
             const bool isAllSound = keepSound(replayer, fresh);
             lastReplay = std::min(now() - before,
@@ -336,27 +340,6 @@ private:
         }
         suite::describe(program_, goalsToNameBy(unit_, options_), result_.tests, names_);
         describePaths(program_, result_.paths, result_.tests);
-    }
-
-    /// Drops the tests that there is no time to replay, and returns whether there were any.
-    bool fitIntoTime(Distilled& fresh) {
-        // So few cost little beside the builds themselves, which even one test needs.
-        constexpr std::size_t fewest = 40;
-        const std::size_t found = fresh.tests.size();
-        std::size_t count = found;
-        while (count > fewest && now() + replaySeconds(static_cast<double>(count)) > deadline()) {
-            --count;
-        }
-        if (count == found) {
-            return false;
-        }
-        const std::vector<Feature> lost = keepMostUseful(fresh, count, given_);
-        result_.unchecked.insert(lost.begin(), lost.end());
-        result_.fewestTests = 0;
-        result_.notes.push_back(fmt::format(
-            "--time was too short to replay {} of the {} tests found, so they are left out",
-            found - count, found));
-        return true;
     }
 
     bool keepSound(verify::Replayer& replayer, Distilled& fresh) {
