@@ -231,10 +231,7 @@ ExitStatus runGen(Options options) {
     const std::vector<store::KeptShard> earlierShards = folder.kept().shards;
     const store::KeptShard shard =
         options.shard.index != 0 ? takeShard(runs, options) : store::KeptShard{};
-    loadChosen(
-        runs,
-        withKeptSources(options.project.files.empty() ? project.units : project.sources, folder),
-        options);
+    loadChosen(runs, withKeptSources(project.builds, folder), options);
 
     forEachUnit(runs, options.jobs, [&](UnitRun& run, const Unit& unit, unsigned jobs) {
         run.review = reviewUnit(unit, run.kept, folder, jobs, true);
