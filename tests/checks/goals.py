@@ -35,8 +35,7 @@ def branches_by_llvm_cov(*files: str) -> tuple[int, int]:
 def check_tests_run_with_and_without_a_weak_function():
     write("u.c", """
 int filter(int) __attribute__((weak));
-extern void done(void);
-#pragma weak done
+extern void __attribute__((weak)) done(void);
 __attribute__((weak)) int limit(int v) { return v > 9 ? 9 : v; }
 int f(int x) { if (!filter) return -1; if (filter(x) == 7) return 1; return 0; }
 int g(void) { if (&done != 0) { done(); return 1; } return 0; }""")
@@ -46,15 +45,18 @@ int g(void) { if (&done != 0) { done(); return 1; } return 0; }""")
     catches("u.c", ("return -1", "return 0"), ("if (&done != 0)", "if (1)"))
 
 
-def check_a_weak_function_in_a_table_keeps_its_goals():
+def check_a_weak_symbol_that_no_test_can_remove_keeps_its_goals():
     write("u.c", """
 void hook(void) __attribute__((weak));
 void (*const table[])(void) = { hook };
+void spare(void);
+#pragma weak spare
+int h(void) { if (spare) return 1; return 0; }
 extern int tuning __attribute__((weak));
 int f(void) { if (hook) return 1; return 0; }
 int g(void) { return &tuning ? tuning : 3; }""")
     gen("u.c --goals branch")
-    counts("branch", 2, 4)
+    counts("branch", 3, 6)
     require(goals("branch", "infeasible") == 0, "an absent symbol is proven impossible")
     passes()
 

@@ -14,13 +14,18 @@ bool passesThroughMacros(const SourceManager& sources, SourceLocation name) {
            sources.isMacroArgExpansion(sources.getImmediateSpellingLoc(name));
 }
 
+/// Others would apply to the wrong function. An implicit one comes from `#pragma weak`, in which
+/// Clang expands macros.
+bool isHarmless(const Attr* attribute) {
+    return isa<WeakAttr, VisibilityAttr, UnusedAttr>(attribute) && !attribute->isImplicit();
+}
+
 /// How many of the tokens that spell the function's name would still be right after the change.
 std::size_t countPlainUses(const ParsedFile& file, const FunctionDecl& function) {
     const SourceManager& sources = file.context.getSourceManager();
     std::size_t count = llvm::count_if(function.redecls(), [&](const FunctionDecl* declaration) {
         return !passesThroughMacros(sources, declaration->getLocation()) &&
-               llvm::all_of(declaration->attrs(),
-                            llvm::IsaPred<WeakAttr, VisibilityAttr, UnusedAttr>);
+               llvm::all_of(declaration->attrs(), isHarmless);
     });
     for (const FunctionDecl* user : file.definitions()) {
         forEachEvaluated(user->getBody(), [&](const Stmt& node) {
