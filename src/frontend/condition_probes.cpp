@@ -1,9 +1,7 @@
-#include <map>
-
 #include "frontend/decision_tree.hpp"
-#include "frontend/library.hpp"
 #include "frontend/probes.hpp"
 #include "frontend/probes/condition_names.hpp"
+#include "frontend/probes/operand_probes.hpp"
 #include "frontend/source_text.hpp"
 #include "frontend/walk.hpp"
 
@@ -11,45 +9,6 @@ namespace jackdaw::frontend {
 namespace {
 
 using namespace clang;
-
-Relation relationOf(BinaryOperatorKind opcode) {
-    static const std::map<BinaryOperatorKind, Relation> relations = {
-        {BO_EQ, Relation::Equal},   {BO_LT, Relation::Less},         {BO_LE, Relation::LessEqual},
-        {BO_GT, Relation::Greater}, {BO_GE, Relation::GreaterEqual}, {BO_NE, Relation::NotEqual}};
-    const auto found = relations.find(opcode);
-    return found != relations.end() ? found->second : Relation::NotEqual;
-}
-
-bool comparesText(const Expr& expression) {
-    const auto* call = dyn_cast<CallExpr>(expression.IgnoreParenImpCasts());
-    return call != nullptr && call->getDirectCallee() != nullptr &&
-           !call->getDirectCallee()->hasBody() &&
-           libraryFunction(call->getDirectCallee()->getName()).comparesText;
-}
-
-/// How a probe holds an operand of one type, and passes it on.
-struct Operand {
-    Probe probe = Probe::Flag;
-    std::string type;
-    std::string conversion;
-};
-
-Operand operandOf(QualType type, const ASTContext& context) {
-    type = type.getAtomicUnqualifiedType().getCanonicalType();
-    if (const auto* enumeration = type->getAs<EnumType>()) {
-        type = enumeration->getDecl()->getIntegerType().getCanonicalType();
-    }
-    if (type->isPointerType()) {
-        return {Probe::Pointer, "jackdaw_address", "(unsigned long)"};
-    }
-    if (type->isRealFloatingType()) {
-        return {Probe::Float, type.getAsString(), "jackdaw_float"};
-    }
-    if (type->isIntegerType() && context.getTypeSize(type) <= 64) {
-        return {type->isSignedIntegerType() ? Probe::Signed : Probe::Unsigned, type.getAsString()};
-    }
-    return {};
-}
 
 /// C that takes the way so far to the next leaf's context, given the leaf's outcome.
 std::string onwardFrom(const DecisionTree::Leaf& leaf, const std::string& way,
@@ -163,7 +122,7 @@ private:
         for (const Expr* joint : tree.operators()) {
             probed_.insert(joint);
             if (names_.isBranch(*joint)) {
-                wrapLeaf(*joint, add(names_.of(*joint), 2), "0", "");
+                wrapCondition(body_, *joint, add(names_.of(*joint), 2), "0", "");
             }
         }
         const std::string way = fmt::format("jackdaw_way{}", program_.conditions.size());
@@ -181,8 +140,8 @@ private:
             const std::uint32_t index = add(names_.of(expression), 2 * leaf.contexts);
             firstEdges.push_back(program_.conditions[index].firstEdge);
             decision.conditions.push_back(isConstant(expression, context_) ? none : index);
-            wrapLeaf(expression, index, leaf.contexts > 1 ? way : "0",
-                     needsWay ? onwardFrom(leaf, way, index) : "");
+            wrapCondition(body_, expression, index, leaf.contexts > 1 ? way : "0",
+                          needsWay ? onwardFrom(leaf, way, index) : "");
         }
         // The two branches of a lone condition already show all that it can do.
         const Condition& last = program_.conditions.back();
@@ -213,45 +172,6 @@ private:
                         "jackdaw_l{0}; }})",
                         index, program_.conditions[index].firstEdge,
                         operand.probe == Probe::Flag ? "!!" : operand.conversion));
-    }
-
-    /// Only wraps, and evaluates each operand once, so that other passes can edit the same code.
-    void wrapLeaf(const Expr& leaf, std::uint32_t index, const std::string& arrival,
-                  const std::string& onward) {
-        Condition& condition = program_.conditions[index];
-        const auto* binary = dyn_cast<BinaryOperator>(&leaf);
-        const bool hasTwo =
-            binary != nullptr && (binary->isComparisonOp() || binary->getOpcode() == BO_And);
-        const Expr& first = hasTwo ? *binary->getLHS() : leaf;
-        // A build that only counts leaves the operands, and so their order, to its compiler.
-        const Operand operand = body_.hasSites ? operandOf(first.getType(), context_) : Operand{};
-        condition.probe = operand.probe;
-        std::string declarations;
-        std::string operands = fmt::format("jackdaw_t{}, 0", index);
-        if (operand.probe != Probe::Flag) {
-            declarations = fmt::format("{1} jackdaw_l{0}, jackdaw_r{0} = 0;", index, operand.type);
-            operands =
-                fmt::format("{1}(jackdaw_l{0}), {1}(jackdaw_r{0})", index, operand.conversion);
-            condition.relation = hasTwo ? relationOf(binary->getOpcode()) : Relation::NotEqual;
-            if (hasTwo && binary->getOpcode() == BO_And) {
-                condition.probe = Probe::Mask;
-            } else if (comparesText(first) && operand.probe == Probe::Signed) {
-                condition.probe = Probe::Text;
-            }
-        }
-        TokenEdits& edits = body_.file.edits;
-        edits.wrap(leaf.getSourceRange(),
-                   fmt::format("({{ {} int jackdaw_t{} = !!(", declarations, index),
-                   fmt::format("); jackdaw_edge({0}, {1} + 2 * {2} + jackdaw_t{0}, {3}); {4} "
-                               "jackdaw_t{0}; }})",
-                               index, condition.firstEdge, arrival, operands, onward));
-        if (operand.probe != Probe::Flag) {
-            edits.wrap(first.getSourceRange(), fmt::format("(jackdaw_l{} = (", index), "))");
-            if (hasTwo) {
-                edits.wrap(binary->getRHS()->getSourceRange(),
-                           fmt::format("(jackdaw_r{} = (", index), "))");
-            }
-        }
     }
 
     void addSwitch(const SwitchStmt& choice, Condition condition) {

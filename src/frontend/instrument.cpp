@@ -156,6 +156,9 @@ InstrumentedUnit instrumentUnit(const InstrumentRequest& request) {
                                         sources.getExpansionLoc(function->getLocation()))
                                   : isOwnFunction(file, *function));
         });
+        for (const FunctionDecl* root : roots) {
+            requireModestMacros(file, *root);
+        }
         Program& program = unit.program;
         Symbols symbols(file, program, roots,
                         request.plan ? Symbols::Use::Other : Symbols::Use::Unit);
@@ -171,7 +174,9 @@ InstrumentedUnit instrumentUnit(const InstrumentRequest& request) {
         std::string helpers = macrosInTypes(file) + addCrossingConditions(program);
         for (std::uint32_t index = 0; index < program.functions.size(); ++index) {
             if (const FunctionDecl* definition = symbols.definitionOf(index)) {
-                requireModestMacros(file, *definition);
+                if (!llvm::is_contained(roots, definition)) {
+                    requireModestMacros(file, *definition);
+                }
                 Body body{file, program, symbols, *definition, index, true, helpers};
                 body.prologue = switchOf(body);
                 addStatementProbes(body);

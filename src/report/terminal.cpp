@@ -165,23 +165,7 @@ std::vector<std::string> uncountedLines(std::span<const UnitReport> units) {
     return lines;
 }
 
-} // namespace
-
-std::string terminalReport(std::span<const UnitReport> units) {
-    std::string text;
-    for (const UnitReport& unit : units) {
-        text += unit.failure.empty() ? terminalReport(unit, units) + "\n" : "";
-    }
-    std::string whole;
-    for (const std::string& file : filesWithConfigurations(units)) {
-        whole += section(file + " in all its configurations together", mergedLines(units, file));
-    }
-    whole += section("Not compiled in any configuration", uncompiledLines(units));
-    whole += section("Built, but not in the totals", uncountedLines(units));
-    return whole.empty() ? text : text + whole.substr(1) + "\n";
-}
-
-std::string terminalReport(const UnitReport& unit, std::span<const UnitReport> units) {
+std::string unitText(const UnitReport& unit, std::span<const UnitReport> units) {
     const std::string minimality =
         unit.tests.empty() || unit.fewestTests == 0 ? ""
         : unit.fewestTests >= unit.tests.size()
@@ -216,6 +200,22 @@ std::string terminalReport(const UnitReport& unit, std::span<const UnitReport> u
                                     counted(count, "fault"), count == 1 ? "is" : "are"));
     }
     return text + section("Notes", notes);
+}
+
+} // namespace
+
+std::string terminalReport(std::span<const UnitReport> units) {
+    std::string text;
+    for (const UnitReport& unit : units) {
+        text += unit.failure.empty() ? unitText(unit, units) + "\n" : "";
+    }
+    std::string whole;
+    for (const std::string& file : filesWithConfigurations(units)) {
+        whole += section(file + " in all its configurations together", mergedLines(units, file));
+    }
+    whole += section("Not compiled in any configuration", uncompiledLines(units));
+    whole += section("Built, but not in the totals", uncountedLines(units));
+    return whole.empty() ? text : text + whole.substr(1) + "\n";
 }
 
 } // namespace jackdaw::report

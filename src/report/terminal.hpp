@@ -11,7 +11,4 @@ namespace jackdaw::report {
 /// findings and the notes. Then the totals of each file's configurations, and the code left out.
 [[nodiscard]] std::string terminalReport(std::span<const UnitReport> units);
 
-[[nodiscard]] std::string terminalReport(const UnitReport& unit,
-                                         std::span<const UnitReport> units = {});
-
 } // namespace jackdaw::report

@@ -266,3 +266,12 @@ def check_macros_that_multiply_are_refused_by_their_place():
         write("u.c", f"{macros}unsigned f(unsigned x) {{ return {use}; }}")
         refusal = gen("u.c", expect=2)
         require(f"u.c:{macros.count(chr(10)) + 1}:" in refusal and "more than" in refusal, f"the refusal is {refusal}")
+
+
+def check_the_existing_tests_get_credit_in_an_included_file():
+    write("impl.c", "static int clamp(int v) { if (v > 500) return 500; return v; }")
+    write("u.c", '#include "impl.c"\nint is_top(int v) { return clamp(v) == 500; }')
+    write("old.c", "int is_top(int);\nint main(void) { return !is_top(900) || is_top(1); }")
+    gen("u.c --goals branch,mcdc --build '$CC u.c old.c -o old' --run ./old")
+    found = goals("branch", "existing"), goals("mcdc", "existing")
+    require(found == (2, 1), f"the existing tests are credited with {found}")

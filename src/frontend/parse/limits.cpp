@@ -17,11 +17,19 @@ public:
     explicit ExpansionLimit(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
 
     void MacroExpands(const clang::Token& name, const clang::MacroDefinition& macro,
-                      clang::SourceRange /*range*/, const clang::MacroArgs* arguments) override {
+                      clang::SourceRange range, const clang::MacroArgs* arguments) override {
         if (!isPassed_) {
-            tokens_ += countTokens(name, *macro.getMacroInfo(), arguments);
+            if (startsUse(name.getLocation())) {
+                use_ = range;
+                tokensOfUse_ = 0;
+            }
+            const std::uint64_t tokens = countTokens(name, *macro.getMacroInfo(), arguments);
+            tokens_ += tokens;
+            tokensOfUse_ += tokens;
             if (++expansions_ > mostExpansions) {
                 refuse(name, "macros expand more than %0 times", mostExpansions);
+            } else if (tokensOfUse_ > mostTokensOfAUse) {
+                refuse(name, "macros expand to more than %0 tokens in one use", mostTokensOfAUse);
             } else if (tokens_ > mostTokens) {
                 refuse(name, "macros expand to more than %0 tokens", mostTokens);
             }
@@ -33,7 +41,8 @@ public:
 
 private:
     static constexpr unsigned mostExpansions = 5'000'000;
-    static constexpr unsigned mostTokens = 30'000'000;
+    static constexpr unsigned mostTokens = 100'000'000;
+    static constexpr unsigned mostTokensOfAUse = 5'000'000;
 
     template <unsigned Size>
     void refuse(const clang::Token& name, const char (&message)[Size], unsigned limit) {
@@ -42,6 +51,11 @@ private:
                            diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Fatal, message))
             << limit;
         isPassed_ = true;
+    }
+
+    /// Whether a macro's name stands in the source, and in no other macro's arguments.
+    [[nodiscard]] bool startsUse(clang::SourceLocation name) const {
+        return name.isFileID() && (name < use_.getBegin() || use_.getEnd() < name);
     }
 
     /// How often the macros around this one will copy its expansion.
@@ -78,6 +92,8 @@ private:
     llvm::DenseMap<clang::SourceLocation, std::uint64_t> copies_; ///< By the name of a macro.
     unsigned expansions_ = 0;
     std::uint64_t tokens_ = 0;
+    clang::SourceRange use_;
+    std::uint64_t tokensOfUse_ = 0;
     bool isPassed_ = false;
 };
 
