@@ -41,7 +41,8 @@ std::vector<MeasuredTest> measuredTestsIn(std::string_view log, std::uint32_t ed
 } // namespace
 
 Measurement measure(const emit::SuiteUnit& unit, const Program& program, const std::string& helpers,
-                    const std::string& testFile, const std::string& ownText, const fs::path& out) {
+                    const std::string& testFile, const std::string& ownText, const fs::path& out,
+                    const std::string& compiler) {
     const TemporaryDirectory scratch;
     const fs::path& folder = scratch.path();
     RewrittenBuild build(folder, unit, program, helpers, testFile, ownText, out);
@@ -53,7 +54,7 @@ Measurement measure(const emit::SuiteUnit& unit, const Program& program, const s
     std::erase_if(counting.files,
                   [&](const std::string& file) { return file.starts_with(folder.string()); });
     const std::string log =
-        runTestProgram({.words = {build.make(counting.text), "-v"}, .directory = out},
+        runTestProgram({.words = {build.make(counting.text, {}, compiler), "-v"}, .directory = out},
                        {displayName(out / build.source().filename())}, "the test program");
     return {measuredTestsIn(log, program.edgeCount()), std::move(counting.files)};
 }

@@ -16,11 +16,12 @@ struct Measurement {
     std::vector<std::string> files; ///< All that the tests include.
 };
 
-/// Builds a unit's test file with clang and a counter on each edge, and runs it. `testFile` is its
-/// text; what that includes, besides the fixture, is looked for in `out`. `ownText` holds the
+/// Builds a unit's test file with `compiler` and a counter on each edge, and runs it. `testFile` is
+/// its text; what that includes, besides the fixture, is looked for in `out`. `ownText` holds the
 /// user's tests. Throws InputError when they do not build, or do not all run.
 [[nodiscard]] Measurement measure(const emit::SuiteUnit& unit, const Program& program,
                                   const std::string& helpers, const std::string& testFile,
-                                  const std::string& ownText, const std::filesystem::path& out);
+                                  const std::string& ownText, const std::filesystem::path& out,
+                                  const std::string& compiler = clangProgram);
 
 } // namespace jackdaw::verify

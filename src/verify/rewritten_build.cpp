@@ -33,17 +33,23 @@ void RewrittenBuild::write(const emit::Files& files) const {
     }
 }
 
-fs::path RewrittenBuild::make(const std::string& text, const std::vector<fs::path>& objects) {
+fs::path RewrittenBuild::make(const std::string& text, const std::vector<fs::path>& objects,
+                              const std::string& compiler) {
     // The text is preprocessed, and must not be so again.
     std::erase_if(unit_.source.build.flags, [](const std::string& flag) {
         return flag.starts_with("-D") || asPathFlag(flag).has_value();
     });
     write(emit::commonFiles(folder_, std::span(&unit_, 1)));
-    writeFile(source(), text);
+    const bool isClang = compiler == clangProgram;
+    // For Clang the C library declares these types, which gcc has built in.
+    const std::string builtIn = "#define _Float32 jackdaw_f32\n#define _Float32x jackdaw_f32x\n"
+                                "#define _Float64 jackdaw_f64\n#define _Float64x jackdaw_f64x\n";
+    writeFile(source(), isClang ? text : builtIn + text);
     const std::string program = "build/test_" + unit_.stem;
     Command command{
-        .words = {"make", "-s", "all", "BUILD=build", std::string("CC=") + clangProgram,
-                  "EXTRA_CFLAGS=-fuse-ld=lld -Wl,--threads=1 -fbracket-depth=4096 -Ulinux -Uunix"},
+        .words = {"make", "-s", "all", "BUILD=build", "CC=" + compiler,
+                  fmt::format("EXTRA_CFLAGS=-fuse-ld=lld -Wl,--threads=1 {} -Ulinux -Uunix",
+                              isClang ? "-fbracket-depth=4096" : "-w")},
         .directory = folder_,
         .environment = {"MAKEFLAGS=", "LC_ALL=C", "STRICT_LINK=1"}};
     for (const fs::path& object : objects) {

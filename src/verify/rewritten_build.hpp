@@ -20,8 +20,9 @@ public:
 
     /// Builds `text` in place of that file, and gives the program. `objects` lie in the folder, and
     /// are linked too. Throws InputError when the tests do not build.
-    [[nodiscard]] std::filesystem::path
-    make(const std::string& text, const std::vector<std::filesystem::path>& objects = {});
+    [[nodiscard]] std::filesystem::path make(const std::string& text,
+                                             const std::vector<std::filesystem::path>& objects = {},
+                                             const std::string& compiler = clangProgram);
 
 private:
     void write(const emit::Files& files) const;

@@ -345,7 +345,7 @@ private:
     bool keepSound(verify::Replayer& replayer, Distilled& fresh) {
         shareOutCrossings(program_, fresh.tests, given_);
         const std::vector<std::size_t> rejected =
-            addSoundTests(program_, fresh.tests, replayer, *workers_, result_);
+            addSoundTests(unit_, fresh.tests, replayer, *workers_, result_);
         for (const std::size_t index : rejected) {
             campaign_.reject(fresh.origins[index]);
         }

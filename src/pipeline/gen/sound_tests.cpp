@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "pipeline/gen/kills.hpp"
+#include "verify/gcc_coverage.hpp"
 
 namespace jackdaw::gen {
 namespace {
@@ -54,17 +55,23 @@ void addFinding(Finding finding, Generated& result) {
     }
 }
 
-std::vector<std::size_t> addSoundTests(const Program& program, std::vector<TestCase> tests,
+std::vector<std::size_t> addSoundTests(const Unit& unit, std::vector<TestCase> tests,
                                        verify::Replayer& replayer, engine::Workers& workers,
                                        Generated& result) {
+    const Program& program = unit.program;
     std::vector<emit::TestText> texts;
     for (TestCase& test : tests) {
         test.name = fmt::format("candidate_{}", texts.size());
         texts.push_back(emit::textOf(program, test));
         result.usesRegisters = result.usesRegisters || test.usesRegisters;
     }
-    const std::vector<verify::Verdict> verdicts =
+    std::vector<verify::Verdict> verdicts =
         replayWithPins(replayer, program, texts, result.usesRegisters, result.pins);
+    if (const std::string note = verify::rejectWhereGccCoversLess(
+            unit.suite, program, unit.helpers, tests, texts, result.usesRegisters, verdicts);
+        !note.empty() && std::ranges::count(result.notes, note) == 0) {
+        result.notes.push_back(note);
+    }
     std::vector<std::size_t> rejected;
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
         TestCase& test = tests[i];

@@ -9,8 +9,7 @@ namespace jackdaw::gen {
 /// Replays `tests`, and adds those that hold in every build to `result`, without the checks that
 /// do not, and the kills that rested on those. Returns the indexes of the others, whose causes and
 /// faults go to `result` too.
-[[nodiscard]] std::vector<std::size_t> addSoundTests(const Program& program,
-                                                     std::vector<TestCase> tests,
+[[nodiscard]] std::vector<std::size_t> addSoundTests(const Unit& unit, std::vector<TestCase> tests,
                                                      verify::Replayer& replayer,
                                                      engine::Workers& workers, Generated& result);
 

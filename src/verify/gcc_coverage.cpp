@@ -1,0 +1,102 @@
+#include "verify/gcc_coverage.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "support/error.hpp"
+#include "system/files.hpp"
+#include "verify/measure.hpp"
+
+namespace jackdaw::verify {
+namespace {
+
+/// Edges, and after them the marks of statements.
+using Covered = std::set<std::uint32_t>;
+
+Covered coveredBy(const Program& program, std::span<const Feature> features,
+                  std::span<const std::uint32_t> marks) {
+    Covered covered;
+    for (const Feature feature : features) {
+        if (feature < program.edgeCount() &&
+            program.functions[program.conditions[program.conditionOfEdge[feature]].function]
+                    .origin == Origin::Unit) {
+            covered.insert(feature);
+        }
+    }
+    for (const std::uint32_t mark : marks) {
+        covered.insert(program.edgeCount() + mark);
+    }
+    return covered;
+}
+
+bool mayRunCompilerBoundCode(const Program& program, const TestCase& test) {
+    return std::ranges::any_of(program.compilerBound, [&](std::uint32_t function) {
+        return std::ranges::binary_search(
+            test.features, program.conditions[program.functions[function].entry].firstEdge);
+    });
+}
+
+/// What each test covers, by its name. Its checks are left out, since a failed one would end it.
+std::map<std::string, Covered>
+coveredUnder(const std::string& compiler, const emit::SuiteUnit& unit, const Program& program,
+             const std::string& helpers, std::span<const emit::TestText> texts,
+             std::span<const std::size_t> chosen, bool usesRegisters) {
+    std::vector<emit::TestText> unchecked;
+    for (const std::size_t index : chosen) {
+        TestRecord record = texts[index].record;
+        record.checks.clear();
+        unchecked.push_back(emit::textOf(std::move(record)));
+    }
+    emit::SuiteUnit suite = unit;
+    suite.usesRegisters = usesRegisters;
+    const std::string file =
+        emit::unitFiles("/", suite, program, "", unchecked, {}).at("test_" + suite.stem + ".c");
+    const TemporaryDirectory out;
+    std::map<std::string, Covered> covered;
+    for (const MeasuredTest& test :
+         measure(suite, program, helpers, file, "", out.path(), compiler).tests) {
+        covered[test.name] = coveredBy(program, test.edges, test.marks);
+    }
+    return covered;
+}
+
+} // namespace
+
+std::string rejectWhereGccCoversLess(const emit::SuiteUnit& unit, const Program& program,
+                                     const std::string& helpers, std::span<const TestCase> tests,
+                                     std::span<const emit::TestText> texts, bool usesRegisters,
+                                     std::span<Verdict> verdicts) {
+    std::vector<std::size_t> doubtful;
+    for (std::size_t index = 0; index < tests.size() && !program.hasSteps(); ++index) {
+        if (verdicts[index].rejection.empty() && mayRunCompilerBoundCode(program, tests[index])) {
+            doubtful.push_back(index);
+        }
+    }
+    if (doubtful.empty()) {
+        return "";
+    }
+    try {
+        auto underGcc = coveredUnder("gcc", unit, program, helpers, texts, doubtful, usesRegisters);
+        std::erase_if(doubtful, [&](std::size_t index) {
+            const TestCase& test = tests[index];
+            return std::ranges::includes(underGcc[test.name],
+                                         coveredBy(program, test.features, test.marks));
+        });
+        // The search also counts what an `assume` runs, so only a like build can show a difference.
+        for (const auto& [name, underClang] :
+             doubtful.empty() ? std::map<std::string, Covered>{}
+                              : coveredUnder(clangProgram, unit, program, helpers, texts, doubtful,
+                                             usesRegisters)) {
+            if (!std::ranges::includes(underGcc[name], underClang)) {
+                verdicts[std::ranges::find(tests, name, &TestCase::name) - tests.begin()]
+                    .rejection = "it takes other branches under gcc than under clang";
+            }
+        }
+    } catch (const InputError&) {
+        return "gcc cannot build this file with counters, so where C leaves the order of operands "
+               "open, coverage is that of clang's order";
+    }
+    return "";
+}
+
+} // namespace jackdaw::verify
