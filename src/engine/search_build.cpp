@@ -98,7 +98,7 @@ fs::path SearchBuilder::build(const std::string& text, const std::string& name,
     // None of the unit's code may run while the worker loads it, outside the sandbox.
     const fs::path script = folder_ / (name + ".ld");
     writeFile(script, "SECTIONS { /DISCARD/ : { *(.preinit_array* .init_array* .fini_array* "
-                      ".ctors* .dtors*) } } INSERT AFTER .text;");
+                      ".ctors* .dtors*) } } INSERT AFTER .dynsym;");
     // The unit comes first, so that its stubs win over the linked files' definitions.
     std::vector<std::string> words = {clangProgram,
                                       "-shared",
