@@ -83,6 +83,9 @@ constexpr std::string_view harmlessFeatures =
     "test-coverage thread-jumps threadsafe-statics time-* tls-model=* toplevel-reorder tracer "
     "track-macro-expansion* trapping-math trapv tree-* trivial-auto-var-init=* unit-at-a-time "
     "unroll-* unswitch-loops unwind-tables use-* var-tracking* vect* verbose-asm visibility* web "
+    "openmp-simd printf-return-value allow-store-data-races gnu-unique "
+    "lax-vector-conversions live-range-shrinkage pcc-struct-return "
+    "reg-struct-return trampolines version-loops-for-strides "
     "whole-program working-directory zero-call-used-regs=* zero-initialized-in-bss";
 
 /// Likewise, among the options that start with `-m`.

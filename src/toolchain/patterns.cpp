@@ -10,7 +10,7 @@ bool matches(std::string_view word, std::string_view patterns) {
     while (!patterns.empty()) {
         const std::string_view pattern = patterns.substr(0, patterns.find(' '));
         patterns.remove_prefix(std::min(pattern.size() + 1, patterns.size()));
-        const std::size_t star = pattern.find('*');
+        const std::size_t star = pattern.find_first_of("*[");
         if (star == std::string_view::npos
                 ? word == pattern
                 : word.starts_with(pattern.substr(0, star)) &&

@@ -8,7 +8,7 @@ namespace jackdaw::toolchain {
 
 using Words = std::vector<std::string>;
 
-/// Whether `word` is one of the space-separated `patterns`, in which `*` stands for any text.
+/// Whether `word` is one of the space-separated `patterns`, which are those of a shell.
 [[nodiscard]] bool matches(std::string_view word, std::string_view patterns);
 
 /// The last of `words` that matches, which is the one that a compiler heeds. Empty when none does.

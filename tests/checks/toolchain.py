@@ -155,3 +155,9 @@ def check_a_target_run_beside_the_projects_heap_and_a_stub_for_a_linked_function
     database(f"{ARM} --specs=nano.specs -c u.c", f"{ARM} --specs=nano.specs -c port.c")
     gen(f"{QUICK} -p . u.c")
     passes("test-target")
+
+
+def check_a_gcc_that_is_not_installed_keeps_its_version():
+    write("u.c", "int f(void) { return __GNUC__ * 100 + sizeof(long); }")
+    database("/opt/absent/bin/gcc-47 -m32 -c u.c")
+    returns("-p .", 4704)

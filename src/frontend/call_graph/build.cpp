@@ -11,12 +11,22 @@
 namespace jackdaw::calls {
 namespace {
 
+/// A call graph needs no stand-in, so a file that has none is read with its own flags.
+std::vector<std::string> readingFlagsOf(const SourceFile& source) {
+    std::vector<std::string> own = source.flags;
+    llvm::append_range(own, toolchain::flagsForClang(source.targetFlags));
+    try {
+        return crossTripleOf(source).empty() ? hostBuildOf(source).flags : own;
+    } catch (const InputError&) {
+        return own;
+    }
+}
+
 Facts factsOf(const SourceFile& source, FactsCache& cache) {
     if (std::optional<Facts> cached = cache.load(source)) {
         return std::move(*cached);
     }
-    frontend::ParseRequest request{source.path, source.flags};
-    llvm::append_range(request.flags, toolchain::flagsForClang(source.targetFlags));
+    const frontend::ParseRequest request{source.path, readingFlagsOf(source)};
     Facts facts;
     const auto extract = [&](frontend::ParsedFile& file) {
         facts = extractFacts(file);

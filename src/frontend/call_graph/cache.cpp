@@ -68,7 +68,7 @@ const std::vector<std::string> ownProgram = {"/proc/self/exe"};
 fs::path entryPath(const SourceFile& source) {
     const std::string key =
         fmt::format("{}\n{}\n{}", source.path.string(), fmt::join(source.flags, "\n"),
-                    fmt::join(source.targetFlags, "\n"));
+                    fmt::format("{} {}", source.compiler, fmt::join(source.targetFlags, "\n")));
     return cacheDirectory() / "call-graph" / fmt::format("{:016x}", hashText(key));
 }
 
