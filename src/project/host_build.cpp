@@ -1,8 +1,6 @@
 #include "project/host_build.hpp"
 
 #include <algorithm>
-#include <map>
-#include <mutex>
 #include <set>
 
 #include <fmt/format.h>
@@ -15,6 +13,7 @@
 #include "system/files.hpp"
 #include "system/process.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/memo.hpp"
 
 namespace jackdaw {
 namespace {
@@ -134,24 +133,18 @@ HostBuild hostBuildOf(const SourceFile& source, std::span<const SourceFile> part
 }
 
 HostBuild hostBuildOf(const SourceFile& source) {
-    static std::mutex mutex;
-    static std::map<std::pair<SourceFile, fs::file_time_type>, HostBuild> known;
+    static toolchain::Memo<std::pair<SourceFile, fs::file_time_type>, HostBuild> known;
     std::error_code ignored;
-    const std::pair key(source, fs::last_write_time(source.path, ignored));
-    const std::scoped_lock lock(mutex);
-    const auto found = known.find(key);
-    return found != known.end() ? found->second
-                                : known[key] = hostBuildOf(source, std::span(&source, 1));
+    return known.get({source, fs::last_write_time(source.path, ignored)},
+                     [&] { return hostBuildOf(source, std::span(&source, 1)); });
 }
 
 toolchain::CopyRules copyRulesIn(const std::vector<std::string>& flags) {
-    static std::mutex mutex;
-    static std::map<fs::path, toolchain::CopyRules> known = {{fs::path(), {}}};
+    static toolchain::Memo<fs::path, toolchain::CopyRules> known;
     const fs::path header = targetHeaderIn(flags);
-    const std::scoped_lock lock(mutex);
-    const auto found = known.find(header);
-    return found != known.end() ? found->second
-                                : known[header] = toolchain::copyRulesOf(readFile(header));
+    return known.get(header, [&] {
+        return header.empty() ? toolchain::CopyRules{} : toolchain::copyRulesOf(readFile(header));
+    });
 }
 
 fs::path targetHeaderIn(const std::vector<std::string>& flags) {

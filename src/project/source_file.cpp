@@ -63,7 +63,7 @@ SourceFile sourceFileBuiltBy(const fs::path& file, const fs::path& directory,
                              const std::vector<std::string>& command) {
     const std::vector<std::string> words = toolchain::withoutLaunchers(command);
     if (words.empty()) {
-        return sourceFileFrom(file, directory, {});
+        return {resolved(directory / file), "(none)"};
     }
     SourceFile source = sourceFileFrom(
         file, directory,

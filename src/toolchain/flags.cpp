@@ -143,7 +143,7 @@ Words addFlags(Words& flags, const Words& words) {
         } else if (const std::string& value = words[++i]; matches(word, joinedToValue)) {
             flags.push_back(word + value);
         } else if (matches(word, valueAfterEquals)) {
-            flags.push_back(usualSpelling(word + "=" + value));
+            flags.push_back(usualSpelling(std::string(word).append("=").append(value)));
         } else if (!matches(word, harmlessWithValue)) {
             handedOn.push_back(value);
         }

@@ -120,7 +120,7 @@ std::string processorMacrosOf(const Target& target) {
         if (describesProcessor(name)) {
             text += matches(name, "__INT* __UINT* __WCHAR*")
                         ? redefinitionOf(target, name)
-                        : "#define " + name + definition + "\n";
+                        : fmt::format("#define {}{}\n", name, definition);
         }
     }
     return text;

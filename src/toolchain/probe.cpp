@@ -3,7 +3,6 @@
 #include <array>
 #include <charconv>
 #include <fstream>
-#include <mutex>
 #include <optional>
 
 #include <fmt/format.h>
@@ -14,6 +13,7 @@
 #include "system/cache.hpp"
 #include "system/files.hpp"
 #include "toolchain/compiler.hpp"
+#include "toolchain/memo.hpp"
 
 namespace jackdaw::toolchain {
 namespace {
@@ -184,11 +184,8 @@ CommandResult askCompiler(const Words& command, const std::string& text) {
 }
 
 const Description& descriptionBy(const Words& command) {
-    static std::mutex mutex;
-    static std::map<Words, Description> known;
-    const std::scoped_lock lock(mutex);
-    const auto found = known.find(command);
-    return found != known.end() ? found->second : known[command] = probed(command);
+    static Memo<Words, Description> known;
+    return known.get(command, [&] { return probed(command); });
 }
 
 } // namespace jackdaw::toolchain

@@ -1,12 +1,12 @@
 #include "toolchain/target.hpp"
 
 #include <array>
-#include <mutex>
 
 #include <fmt/format.h>
 
 #include "system/files.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/memo.hpp"
 
 namespace jackdaw::toolchain {
 namespace {
@@ -165,7 +165,7 @@ void ask(Target& target, const Invocation& invocation, const std::string& name) 
 }
 
 std::string looseFloatsOf(const Target& target, const Invocation& invocation) {
-    const std::string flag = lastMatch(invocation.targetFlags, looseFloatFlags);
+    std::string flag = lastMatch(invocation.targetFlags, looseFloatFlags);
     const bool isUndone = !lastMatch(invocation.targetFlags, "-fno-fast-math").empty();
     if (!flag.empty() && !isUndone) {
         return flag;
@@ -230,11 +230,8 @@ std::string crossTripleIn(const Words& targetFlags) {
 }
 
 const Target& targetOf(const Invocation& invocation) {
-    static std::mutex mutex;
-    static std::map<Invocation, Target> known;
-    const std::scoped_lock lock(mutex);
-    const auto found = known.find(invocation);
-    return found != known.end() ? found->second : known[invocation] = described(invocation);
+    static Memo<Invocation, Target> known;
+    return known.get(invocation, [&] { return described(invocation); });
 }
 
 } // namespace jackdaw::toolchain

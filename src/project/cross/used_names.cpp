@@ -1,13 +1,10 @@
 #include "project/cross/used_names.hpp"
 
-#include <map>
-#include <memory>
-#include <mutex>
-
 #include "project/host_build.hpp"
 #include "support/error.hpp"
 #include "system/files.hpp"
 #include "system/input_file.hpp"
+#include "toolchain/memo.hpp"
 
 namespace jackdaw {
 namespace {
@@ -35,20 +32,17 @@ FileOutline outlineOf(std::string_view text) {
 
 /// Most headers are read for many files. The parse reports one that cannot be read.
 const FileOutline& outlineOfFile(const fs::path& file) {
-    static std::mutex mutex;
-    static std::map<std::pair<fs::path, fs::file_time_type>, FileOutline> known;
+    static toolchain::Memo<std::pair<fs::path, fs::file_time_type>, FileOutline> known;
     std::error_code ignored;
-    const std::scoped_lock lock(mutex);
-    const auto [entry, isNew] = known.try_emplace({file, fs::last_write_time(file, ignored)});
-    if (isNew && fs::is_regular_file(file, ignored) &&
-        fs::file_size(file, ignored) <= largestSourceMebibytes << 20U) {
+    return known.get({file, fs::last_write_time(file, ignored)}, [&] {
         try {
-            entry->second = outlineOf(readFile(file));
+            return fs::is_regular_file(file, ignored)
+                       ? outlineOf(readAtMost(largestSourceMebibytes, file))
+                       : FileOutline{};
         } catch (const InputError&) {
-            entry->second = {};
+            return FileOutline{};
         }
-    }
-    return entry->second;
+    });
 }
 
 class NameCollector {
