@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "frontend/decision_tree.hpp"
 #include "frontend/probes.hpp"
 #include "frontend/probes/condition_names.hpp"

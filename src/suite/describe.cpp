@@ -152,6 +152,18 @@ const Goal* purposeOf(const Program& program, std::span<const Goal> goals, const
     return best;
 }
 
+/// What one test of an MC/DC goal's pair shows.
+std::string rowText(const Program& program, const Goal& goal, std::uint32_t outcome) {
+    const bool hasOthers = program.decisions[goal.outcome].conditions.size() > 1;
+    return fmt::format("{} is {}{}", program.conditions[goal.subject].text, outcome != 0,
+                       hasOthers ? ", and decides" : "");
+}
+
+/// Without its folder.
+std::string fileNameOf(const Program& program, const Goal* goal, const Function& called) {
+    return std::filesystem::path(goal != nullptr ? program.fileOf(*goal) : called.file).filename();
+}
+
 std::string notesOn(const Program& program, const Input& input) {
     const bool setsState = std::ranges::any_of(input.objects, [&](const Object& object) {
         return object.role == Role::Global && program.variables[object.key].isStatic;
@@ -195,12 +207,7 @@ void describe(const Program& program, std::span<const Goal> goals, std::vector<T
                 : std::ranges::any_of(goal->ways, [&](auto& way) { return way[0] == feature; }) ? 1
                                                                                                 : 0;
             test.name += "_when_" + shortened(situationOf(condition, outcome));
-            text = goal->kind == GoalKind::Branch
-                       ? text
-                       : fmt::format("{} is {}{}", condition.text, outcome != 0,
-                                     program.decisions[goal->outcome].conditions.size() > 1
-                                         ? ", and decides"
-                                         : "");
+            text = goal->kind == GoalKind::Branch ? text : rowText(program, *goal, outcome);
         } else if (goal != nullptr && goal->kind == GoalKind::Mutation) {
             const std::size_t line = text.rfind(" in: ");
             test.name += "_pins_" +
@@ -214,11 +221,7 @@ void describe(const Program& program, std::span<const Goal> goals, std::vector<T
         const std::uint32_t line = goal != nullptr ? goal->line : function.line;
         constexpr std::size_t longestText = 160;
         test.purpose =
-            cCommentText(
-                std::filesystem::path(goal != nullptr ? program.fileOf(*goal) : function.file)
-                    .filename()
-                    .string()) +
-            fmt::format(":{}  ", line) +
+            cCommentText(fileNameOf(program, goal, function)) + fmt::format(":{}  ", line) +
             cCommentText(text.size() > longestText ? text.substr(0, longestText / 2) + " ... " +
                                                          text.substr(text.size() - longestText / 2)
                                                    : text) +

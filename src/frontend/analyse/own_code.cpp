@@ -1,5 +1,7 @@
 #include "frontend/analyse/own_code.hpp"
 
+#include <clang/AST/Stmt.h>
+
 #include "project/host_build.hpp"
 #include "support/text.hpp"
 

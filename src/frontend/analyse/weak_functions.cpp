@@ -1,5 +1,8 @@
 #include "frontend/analyse/weak_functions.hpp"
 
+#include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
+
 #include "frontend/walk.hpp"
 
 namespace jackdaw::frontend {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "frontend/probes.hpp"
 #include "frontend/walk.hpp"
 

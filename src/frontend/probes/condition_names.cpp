@@ -1,5 +1,7 @@
 #include "frontend/probes/condition_names.hpp"
 
+#include <fmt/format.h>
+
 #include "frontend/probes/boolean_expressions.hpp"
 #include "frontend/source_text.hpp"
 #include "frontend/walk.hpp"

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include <fmt/format.h>
+
 #include "frontend/library.hpp"
 
 namespace jackdaw::frontend {
