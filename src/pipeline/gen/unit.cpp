@@ -28,11 +28,7 @@ std::vector<Goal> goalsOf(const Unit& unit, const Options& options) {
     return goals;
 }
 
-void completeHashes(Unit& unit, std::vector<frontend::SourceHash> hashes, const RuleBook& rules) {
-    using frontend::SourceHash;
-    unit.sourceHashes = std::move(hashes);
-    unit.ruleHashes = rules.hashesOf(unit.program, unit.sourceHashes, &SourceHash::meaning);
-    unit.tokenRuleHashes = rules.hashesOf(unit.program, unit.sourceHashes, &SourceHash::tokens);
+void addCompilerToHashes(Unit& unit) {
     // Its folder and its release differ between machines. What they change shows in the meaning.
     const std::uint64_t compiler =
         mixHash(hashText(std::filesystem::path(unit.source.compiler).filename().string()),
@@ -91,8 +87,9 @@ Unit loadUnit(const SourceFile& source, const std::string& stem, const Options& 
     for (const frontend::LinkedFile& file : unit.linked) {
         unit.suite.linked.push_back({file.source.path, hostBuildOf(file.source)});
     }
-    rules.applyTo(unit.program);
-    completeHashes(unit, std::move(instrumented.sourceHashes), rules);
+    unit.sourceHashes = std::move(instrumented.sourceHashes);
+    unit.ruleHashes = rules.applyTo(unit.program, unit.sourceHashes);
+    addCompilerToHashes(unit);
     unit.goals = goalsOf(unit, options);
     for (const Goal& goal : unit.goals) {
         if (goal.kind == GoalKind::Function && unit.program.functions[goal.function].isTarget()) {

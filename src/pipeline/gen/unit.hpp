@@ -32,8 +32,6 @@ struct Unit {
     std::vector<std::uint32_t> targets; ///< The functions that tests may call.
     std::vector<Goal> goals;
     std::vector<std::uint64_t> ruleHashes; ///< For each function; zero when no rule touches it.
-    /// What format 1 of the kept tests held in their place. Empty for integration tests.
-    std::vector<std::uint64_t> tokenRuleHashes;
     std::vector<frontend::SourceHash> sourceHashes; ///< For each function.
     std::vector<CallSite> callSites;                ///< Only `gen` looks for them.
     PlanBasis plan;

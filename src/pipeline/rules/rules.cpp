@@ -140,8 +140,7 @@ void applyExpressions(Program& program, Function& function, const FunctionSettin
 }
 
 std::uint64_t hashOfRules(const Program& program, std::uint32_t index,
-                          std::span<const frontend::SourceHash> hashes,
-                          std::uint64_t frontend::SourceHash::* kind) {
+                          std::span<const frontend::SourceHash> code) {
     const Function& function = program.functions[index];
     const Rules& rules = function.rules;
     std::string text = rules.setUp != none ? program.functions[rules.setUp].name : "";
@@ -152,7 +151,7 @@ std::uint64_t hashOfRules(const Program& program, std::uint32_t index,
         const Function& other = program.functions[reached];
         text += reached != index && other.isAlwaysDiverted ? other.name : "";
         text += reached == rules.assume || std::ranges::count(rules.ensures, reached) != 0
-                    ? std::to_string(hashes[reached].*kind)
+                    ? std::to_string(code[reached].meaning)
                     : "";
     }
     return text.empty() ? 0 : hashText(text);
@@ -210,7 +209,8 @@ std::string RuleBook::addExpressions(frontend::InstrumentRequest& request,
     return withoutLineMarks(request.appendix);
 }
 
-void RuleBook::applyTo(Program& program) const {
+std::vector<std::uint64_t> RuleBook::applyTo(Program& program,
+                                             std::span<const frontend::SourceHash> code) const {
     for (std::uint32_t index = 0; index < program.functions.size(); ++index) {
         Function& function = program.functions[index];
         const FunctionSettings* wanted = settingsOf(function);
@@ -236,16 +236,11 @@ void RuleBook::applyTo(Program& program) const {
         }
     }
     applyRegisterRules(program, settings_);
-}
-
-std::vector<std::uint64_t> RuleBook::hashesOf(const Program& program,
-                                              std::span<const frontend::SourceHash> hashes,
-                                              std::uint64_t frontend::SourceHash::* kind) const {
-    std::vector<std::uint64_t> sums(program.functions.size(), hashOfRegisterRules(program));
-    for (std::uint32_t index = 0; index < sums.size() && !settings_.functions.empty(); ++index) {
-        sums[index] += hashOfRules(program, index, hashes, kind);
+    std::vector<std::uint64_t> hashes(program.functions.size(), hashOfRegisterRules(program));
+    for (std::uint32_t index = 0; index < hashes.size() && !settings_.functions.empty(); ++index) {
+        hashes[index] += hashOfRules(program, index, code);
     }
-    return sums;
+    return hashes;
 }
 
 std::vector<Goal> breachGoals(const Program& program, std::span<const std::uint32_t> targets) {

@@ -23,13 +23,9 @@ public:
     [[nodiscard]] std::string addExpressions(frontend::InstrumentRequest& request,
                                              frontend::InstrumentedUnit& unit) const;
 
-    void applyTo(Program& program) const;
-
-    /// For each function, a hash of the rules that its tests must keep. An expression counts by
-    /// one `kind` of its `hashes`.
+    /// Returns, for each function, a hash of the rules that its tests must keep.
     [[nodiscard]] std::vector<std::uint64_t>
-    hashesOf(const Program& program, std::span<const frontend::SourceHash> hashes,
-             std::uint64_t frontend::SourceHash::* kind) const;
+    applyTo(Program& program, std::span<const frontend::SourceHash> code) const;
 
 private:
     [[nodiscard]] const FunctionSettings* settingsOf(const Function& function) const {
