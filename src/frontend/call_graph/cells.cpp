@@ -236,6 +236,21 @@ void Cells::recordCast(const CastExpr& cast) {
         assign(untypedCell, &value);
     } else if (cast.getCastKind() == CK_BitCast) {
         joinOverlaidFields(value.getType()->getPointeeType(), cast.getType()->getPointeeType());
+        if (cast.getType()->isVoidPointerType()) {
+            joinUntypedFields(value.getType()->getPointeeType());
+        } else if (value.getType()->isVoidPointerType() && mayHoldAnAddress(value, context_)) {
+            joinUntypedFields(cast.getType()->getPointeeType());
+        }
+    }
+}
+
+/// What goes into a `void *` as one struct may come out as another, with the same fields.
+void Cells::joinUntypedFields(QualType type) {
+    if (type.isNull()) {
+        return;
+    }
+    for (const Member& member : functionMembers(type)) {
+        flow(of(*member.field), shared(fmt::format("void *+{}", member.offset)), true);
     }
 }
 
