@@ -5,9 +5,13 @@
 
 #include <fmt/format.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/SourceMgr.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/FunctionComparator.h>
 
 #include "project/host_build.hpp"
@@ -23,6 +27,89 @@ constexpr const char* optimisations =
     "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,correlated-propagation,"
     "gvn,dse,instcombine<no-verify-fixpoint>,adce,simplifycfg)";
 
+/// A call that the optimiser cannot see through. Unless it `isPure` it may also change all memory
+/// that has been passed to one.
+llvm::CallInst* opaqueCall(llvm::IRBuilder<>& builder, llvm::Type* result,
+                           llvm::ArrayRef<llvm::Value*> arguments, bool isPure = false) {
+    llvm::Module& module = *builder.GetInsertBlock()->getModule();
+    llvm::CallInst* call = builder.CreateCall(
+        llvm::FunctionType::get(result, true),
+        module.getOrInsertGlobal("jackdaw_opaque", builder.getInt8Ty()), arguments);
+    if (isPure) {
+        call->setDoesNotAccessMemory();
+        call->setDoesNotThrow();
+        call->addFnAttr(llvm::Attribute::WillReturn);
+    }
+    return call;
+}
+
+void hideResult(llvm::Instruction& instruction, bool isPure) {
+    llvm::IRBuilder<> builder(instruction.getNextNode());
+    llvm::CallInst* hidden = opaqueCall(builder, instruction.getType(), &instruction, isPure);
+    instruction.replaceUsesWithIf(hidden, [&](llvm::Use& use) { return use.getUser() != hidden; });
+}
+
+/// Hides what an instruction gives, and what it finds and leaves in memory.
+void hideInstruction(llvm::Instruction& instruction) {
+    std::vector<llvm::Value*> addresses;
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    llvm::copy_if(call != nullptr ? call->args() : instruction.operands(),
+                  std::back_inserter(addresses),
+                  [](const llvm::Value* operand) { return operand->getType()->isPointerTy(); });
+    if (instruction.mayReadOrWriteMemory()) {
+        for (llvm::Instruction* before : {&instruction, instruction.getNextNode()}) {
+            llvm::IRBuilder<> builder(before);
+            opaqueCall(builder, builder.getVoidTy(), addresses);
+        }
+    }
+    if (instruction.getType()->isSingleValueType() && !llvm::isa<llvm::AllocaInst>(instruction)) {
+        hideResult(instruction, false);
+    }
+}
+
+/// Otherwise the optimiser takes a mutant's undefined operation for whatever the original does.
+void defineOperation(llvm::Instruction& instruction) {
+    llvm::IRBuilder<> builder(&instruction);
+    llvm::Type* type = instruction.getType();
+    instruction.dropPoisonGeneratingFlags();
+    if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+        local != nullptr && local->isStaticAlloca()) {
+        llvm::Module& module = *instruction.getModule();
+        builder.SetInsertPoint(local->getNextNode());
+        llvm::Value* unset = opaqueCall(builder, builder.getInt8Ty(), {}, true);
+        const auto size = local->getAllocationSize(module.getDataLayout());
+        builder.CreateMemSet(local, unset, size ? size->getFixedValue() : 0, local->getAlign());
+    } else if (type->isIntegerTy() && (instruction.isIntDivRem() || instruction.isShift())) {
+        llvm::Value* right = instruction.getOperand(1);
+        llvm::Value* isUndefined =
+            instruction.isShift()
+                ? builder.CreateICmpUGE(right,
+                                        llvm::ConstantInt::get(type, type->getIntegerBitWidth()))
+                : builder.CreateIsNull(right);
+        builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(isUndefined, &instruction, true));
+        opaqueCall(builder, builder.getVoidTy(), {});
+    }
+}
+
+/// Leaves in a function's IR only what every compiler's code does.
+void dropAssumptions(llvm::Function& function, std::span<const std::uint32_t> openLines) {
+    const auto instructions =
+        llvm::to_vector(llvm::make_pointer_range(llvm::instructions(function)));
+    for (llvm::Instruction* instruction : instructions) {
+        const llvm::DebugLoc& place = instruction->getDebugLoc();
+        if (instruction->isTerminator() || llvm::isa<llvm::PHINode>(instruction)) {
+            continue;
+        }
+        defineOperation(*instruction);
+        if (place && llvm::is_contained(openLines, place.getLine())) {
+            hideInstruction(*instruction);
+        } else if (instruction->getOpcode() == llvm::Instruction::FMul) {
+            hideResult(*instruction, true); // A sum may get the product before it is rounded.
+        }
+    }
+    llvm::stripDebugInfo(function);
+}
+
 /// Copies of functions, with and without a mutant, each put behind its original.
 class Copies {
 public:
@@ -37,7 +124,12 @@ public:
             behind.original = addCopy(behind, function, text);
         }
         const Mutant& mutant = judged.mutant;
-        text.replace(mutant.offset - function.begin, mutant.original.size(), mutant.replacement);
+        const auto lostLines =
+            std::max<std::ptrdiff_t>(std::ranges::count(mutant.original, '\n') -
+                                         std::ranges::count(mutant.replacement, '\n'),
+                                     0);
+        text.replace(mutant.offset - function.begin, mutant.original.size(),
+                     mutant.replacement + std::string(lostLines, '\n'));
         pairs_.push_back({&judged, behind.original, addCopy(behind, function, text)});
     }
 
@@ -49,11 +141,12 @@ public:
         if (module == nullptr) {
             return;
         }
-        std::vector<llvm::Function*> copies(count_);
+        std::vector<llvm::Function*> copies(originals_.size());
         for (llvm::Function& function : *module) {
             std::size_t number = 0;
             llvm::StringRef suffix = function.getName().split(mark).second;
-            if (!suffix.consumeInteger(10, number) && number < count_) {
+            if (!suffix.consumeInteger(10, number) && number < copies.size()) {
+                dropAssumptions(function, originals_[number]->openLines);
                 copies[number] = &function;
             } else if (!function.isDeclaration()) {
                 function.deleteBody();
@@ -88,9 +181,11 @@ private:
     };
 
     std::size_t addCopy(Behind& behind, const FunctionText& function, std::string text) {
-        text.insert(function.nameEnd - function.begin, fmt::format("{}{}", mark, count_));
+        text.insert(function.nameEnd - function.begin,
+                    fmt::format("{}{}", mark, originals_.size()));
         behind.text += fmt::format("\n#line {}\n__attribute__((__used__)) {}", function.line, text);
-        return count_++;
+        originals_.push_back(&function);
+        return originals_.size() - 1;
     }
 
     /// Null when the copies do not compile, as when a function spans an `#else`.
@@ -112,11 +207,12 @@ private:
                                                        file + ";" + edited.string()});
         }
         // A copy's name must make no difference.
-        command.words.insert(
-            command.words.end(),
-            {"-O0", "-Xclang", "-disable-O0-optnone", "-Xclang", "-disable-llvm-passes",
-             "-fno-sanitize=all", "-Wno-everything", "-D__func__=\"f\"", "-D__FUNCTION__=\"f\"",
-             "-D__PRETTY_FUNCTION__=\"f\"", "-emit-llvm", "-c", unit.source, "-o", bitcode});
+        command.words.insert(command.words.end(),
+                             {"-O0", "-Xclang", "-disable-O0-optnone", "-Xclang",
+                              "-disable-llvm-passes", "-fno-sanitize=all", "-gline-tables-only",
+                              "-ffp-contract=off", "-Wno-everything", "-D__func__=\"f\"",
+                              "-D__FUNCTION__=\"f\"", "-D__PRETTY_FUNCTION__=\"f\"", "-emit-llvm",
+                              "-c", unit.source, "-o", bitcode});
         llvm::SMDiagnostic error;
         return run(command).status == 0 ? llvm::parseIRFile(bitcode, error, context) : nullptr;
     }
@@ -124,7 +220,7 @@ private:
     std::map<std::string, std::string> sources_;
     std::map<std::string, std::map<std::uint32_t, Behind>> byFileAndEnd_;
     std::vector<Pair> pairs_;
-    std::size_t count_ = 0;
+    std::vector<const FunctionText*> originals_; ///< Of each copy.
 };
 
 } // namespace
@@ -149,7 +245,7 @@ void setAsideEquivalents(std::span<JudgedMutant> mutants, std::span<const Instru
                        mutant.offset + mutant.original.size() <= text.end &&
                        text.file == mutant.file;
             });
-            if (function != unit.functions.end()) {
+            if (function != unit.functions.end() && !function->isOpenThroughout) {
                 wanted.emplace_back(&*function, survivor.mapped());
             }
         }

@@ -1,5 +1,7 @@
 #include "harness/workspace.hpp"
 
+#include <cstdlib>
+
 namespace jackdaw {
 
 fs::path repositoryPath(const fs::path& relative) {
@@ -7,7 +9,8 @@ fs::path repositoryPath(const fs::path& relative) {
 }
 
 std::string programPath() {
-    return JACKDAW_PROGRAM;
+    const char* other = std::getenv("JACKDAW");
+    return other != nullptr ? other : JACKDAW_PROGRAM;
 }
 
 void Workspace::write(const fs::path& name, std::string_view text) const {

@@ -12,7 +12,7 @@ namespace jackdaw {
 /// A file or folder of this repository.
 [[nodiscard]] fs::path repositoryPath(const fs::path& relative);
 
-/// The jackdaw under test.
+/// The jackdaw under test: this build's, unless $JACKDAW names another.
 [[nodiscard]] std::string programPath();
 
 /// An empty folder in which a test acts as a user would. Its cache is its own.

@@ -15,25 +15,58 @@ namespace jackdaw {
 /// each line. The logged copy writes each row of a truth table that it meets to the file $ROWS.
 class RandomProgram {
 public:
-    RandomProgram(std::uint64_t seed, int functions) : random_(seed) {
-        std::string calls;
-        for (int i = 0; i < functions; ++i) {
+    enum class Flavour : std::uint8_t {
+        Arithmetic,
+        OpenChoices, ///< Also what gcc and clang compile differently, and what hardware changes.
+    };
+
+    RandomProgram(std::uint64_t seed, int count, Flavour flavour)
+        : random_(seed), hasChoices_(flavour == Flavour::OpenChoices) {
+        add("#include \"random.h\"");
+        for (int i = 0; i < count; ++i) {
+            const std::size_t begin = plain.size();
             add(fmt::format("unsigned f{}(unsigned char a, signed char b) {{", i));
             add("short s = b; unsigned u = a; float f = 1; int i = 0;");
             add("unsigned char t[4] = {1, a, 3, 9}, *p = &t[2];");
+            if (hasChoices_) {
+                add("int at = 0; struct wide w = {0, 5}; struct pair q = {a, 2};");
+                add("count = 0; port.hi = 1; HARDWARE");
+            }
             addStatements(5, 0);
             add("return u + (unsigned)s + t[1] + *p + (unsigned)i; }");
-            calls += fmt::format("f{}(a, b); ", i);
+            functions.emplace_back(begin, plain.size());
         }
         logged = logger + logged;
-        exhaustive = logged + "int main(void) { for (int a = 0; a < 256; a++) " +
-                     "for (int b = -128; b < 128; b++) { " + calls + "} }\n";
     }
+
+    static constexpr const char* header = R"(#pragma once
+struct pair { unsigned char lo; unsigned short hi; };
+struct wide { unsigned long long t : 40; unsigned low : 3; };
+extern volatile struct pair port;
+extern int count;
+int outside(void);
+static inline int next(int *at) { return (*at)++; }
+static inline int less(int x, int y) { return x - y; }
+static inline int bump(void) { return ++count; }
+static inline int upper(struct pair both) { return both.hi; }
+#ifndef HARDWARE
+#define HARDWARE
+#endif
+)";
+
+    /// What surrounds the functions when they run outside a test. It goes before them.
+    static constexpr const char* surroundings = R"(#define HARDWARE port.hi = a;
+#define EACH_INPUT for (int a = 0; a < 256; a++) for (int b = -128; b < 128; b++)
+#include "random.h"
+volatile struct pair port;
+int count;
+int outside(void) { return count += 3; }
+)";
 
     std::string plain;
     std::string logged;
-    std::string exhaustive; ///< The logged copy, with a `main` that tries every input.
-    std::map<unsigned, std::vector<std::string>> conditions; ///< By line.
+    std::vector<std::pair<std::size_t, std::size_t>> functions; ///< Their bytes in `plain`.
+    std::map<unsigned, std::vector<std::string>> conditions;    ///< By line.
 
 private:
     static constexpr const char* logger = R"(#include <stdio.h>
@@ -60,6 +93,11 @@ static int log_row(int line, const char* row, int result) {
     }
 
     std::string variable() {
+        if (hasChoices_ && random_.oneIn(2)) {
+            return oneOf("less(next(&at), next(&at))", "less(count, bump())", "(at - next(&at))",
+                         "(count + (outside() & 1))", "(short)((w.t - 1) >> 40)",
+                         "(short)(~w.t >> 36)", "upper(port)", "upper(q)", "q.lo", "w.low", "at");
+        }
         return oneOf("a", "a", "b", "b", "s", "u", "i", "*p", "t[1]", "t[a & 3]", "(short)f");
     }
 
@@ -127,7 +165,11 @@ static int log_row(int line, const char* row, int result) {
     void addStatements(int count, int depth) {
         for (int i = 0; i < count; ++i) {
             const unsigned kind = random_.below(depth < 2 ? 8 : 4);
-            if (kind < 4) {
+            if (hasChoices_ && kind == 0) {
+                const char* form = oneOf("w.t = (unsigned){};", "w.low = (unsigned){};",
+                                         "q = (struct pair){{1, (unsigned char){}}};", "bump();");
+                add(fmt::format(fmt::runtime(form), expression()));
+            } else if (kind < 4) {
                 const char* form = oneOf("s = (short){};", "u += {};", "*p = (unsigned char){};",
                                          "t[b & 3] = (unsigned char){};", "p = &t[{} & 3];",
                                          "f = (short){} * 0.37f;");
@@ -147,6 +189,7 @@ static int log_row(int line, const char* row, int result) {
     }
 
     Random random_;
+    bool hasChoices_;
     unsigned line_ = 1;
 };
 

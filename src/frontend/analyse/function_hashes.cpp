@@ -36,6 +36,9 @@ std::vector<SourceHash> tokenHashesOf(const ParsedFile& file, const Symbols& sym
             hash = mixHash(hash, file.edits.hash(definition->getSourceRange()));
         }
         for (const std::uint32_t variable : function.uses.variables) {
+            if (program.variables[variable].weakFunction != none) {
+                continue; // Only tests have it.
+            }
             const Expr* value = symbols.variables()[variable]->getAnyInitializer();
             hash = mixHash(hash,
                            spelledLayoutHash(program.types, program.variables[variable].type, 1));

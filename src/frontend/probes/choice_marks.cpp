@@ -97,6 +97,11 @@ void addChoiceMarks(Body& body) {
     for (const OpenCode& open : found) {
         markOpenCode(open, body.file.edits);
     }
+    if (llvm::any_of(found, [](const OpenCode& open) {
+            return open.choice == Choice::Order || open.choice == Choice::BitFieldWidth;
+        })) {
+        body.program.compilerBound.push_back(body.function);
+    }
     if (!found.empty() && body.helpers.find(emptyChoiceMarks) == std::string::npos) {
         body.helpers += emptyChoiceMarks;
     }
