@@ -88,25 +88,13 @@ void Encoding::openBits(std::span<const Term> arguments) {
 }
 
 bool Encoding::isRoundingOpen(const llvm::Operator& operation, std::span<const Term> operands) {
-    using llvm::Instruction;
     const unsigned opcode = operation.getOpcode();
-    if (!llvm::is_contained(
-            {Instruction::FAdd, Instruction::FSub, Instruction::FMul, Instruction::FDiv}, opcode) &&
-        opcode != Instruction::FCmp &&
-        !llvm::is_contained({Instruction::FPTrunc, Instruction::FPToSI, Instruction::FPToUI},
-                            opcode)) {
-        return false;
-    }
-    const auto* math = llvm::dyn_cast<llvm::FPMathOperator>(&operation);
-    llvm::FastMathFlags liberties =
-        math != nullptr ? math->getFastMathFlags() : llvm::FastMathFlags();
-    const bool fuses = liberties.allowContract() || code_.floats() == Floats::Fused;
-    liberties.setAllowContract(false);
-    const bool isOpen =
-        liberties.any() || code_.floats() == Floats::Loose ||
-        (fuses && (opcode == Instruction::FAdd || opcode == Instruction::FSub) &&
-         llvm::any_of(operands, [&](const Term& operand) { return terms_.mayBeProduct(operand); }));
-    return isOpen && choices.leavesOpen(Choice::Rounding);
+    return (opcode == llvm::Instruction::FAdd || opcode == llvm::Instruction::FSub) &&
+           (llvm::cast<llvm::FPMathOperator>(operation).hasAllowContract() ||
+            code_.fusesFloats()) &&
+           llvm::any_of(operands,
+                        [&](const Term& operand) { return terms_.mayBeProduct(operand); }) &&
+           choices.leavesOpen(Choice::Rounding);
 }
 
 } // namespace jackdaw::solver

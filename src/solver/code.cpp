@@ -158,9 +158,8 @@ bool Code::isFixed(const llvm::GlobalVariable& variable) const {
            });
 }
 
-Floats Code::floats() const {
-    const llvm::Constant* value = module_->getNamedGlobal("jackdaw_floats")->getInitializer();
-    return static_cast<Floats>(llvm::cast<llvm::ConstantInt>(value)->getZExtValue());
+bool Code::fusesFloats() const {
+    return !module_->getNamedGlobal("jackdaw_fuses")->getInitializer()->isNullValue();
 }
 
 const Shape& Code::shapeOf(llvm::Function& function) {

@@ -11,7 +11,6 @@
 #include <llvm/IR/Module.h>
 
 #include "model/program.hpp"
-#include "solver/solver.hpp"
 
 namespace jackdaw::solver {
 
@@ -59,7 +58,7 @@ public:
     /// Whether a variable is a constant, and no part of it volatile.
     [[nodiscard]] bool isFixed(const llvm::GlobalVariable& variable) const;
 
-    [[nodiscard]] Floats floats() const;
+    [[nodiscard]] bool fusesFloats() const;
 
     [[nodiscard]] const Shape& shapeOf(llvm::Function& function);
     [[nodiscard]] const llvm::DataLayout& layout() const { return module_->getDataLayout(); }

@@ -82,10 +82,9 @@ void jackdaw_unmodelled(int choice);
 
 } // namespace
 
-std::string prelude(Floats floats) {
-    return fmt::format("{}{}#define JACKDAW_ORDER {}\nconst int jackdaw_floats = {};\n",
-                       plainProbes, choiceMarks, static_cast<int>(Choice::Order),
-                       static_cast<int>(floats));
+std::string prelude(bool fusesFloats) {
+    return fmt::format("{}{}#define JACKDAW_ORDER {}\nconst int jackdaw_fuses = {};\n", plainProbes,
+                       choiceMarks, static_cast<int>(Choice::Order), static_cast<int>(fusesFloats));
 }
 
 } // namespace jackdaw::solver

@@ -14,16 +14,10 @@
 
 namespace jackdaw::solver {
 
-/// How freely the project's own build computes with `float` and `double`.
-enum class Floats : std::uint8_t {
-    Exact,
-    Fused, ///< It may round `a * b + c` once.
-    Loose, ///< It has excess precision, or may rearrange.
-};
-
 /// C to put between runtime/probes.h and a probed unit. It turns each condition's probe into a
-/// mark for the solver, and the other probes into nothing.
-[[nodiscard]] std::string prelude(Floats floats);
+/// mark for the solver, and the other probes into nothing. With `fusesFloats` the project's
+/// own build may round `a * b + c` once.
+[[nodiscard]] std::string prelude(bool fusesFloats);
 
 /// Whether a goal is of a kind that the solver works on.
 [[nodiscard]] inline bool isAboutEdges(const Goal& goal) {

@@ -100,9 +100,6 @@ def check_a_fused_product_is_not_rounded():
     source = "int f(float x) { float p = x * x, q = x * x; if (x > 1 && x < 2 && p - q > 0) return 1; return 0; }"
     database(f"{ARM} -mfpu=fpv4-sp-d16 -mfloat-abi=hard -c u.c")
     proves_only(source, arguments="-p .")
-    sh("rm -rf suite")
-    database("gcc -m32 -c u.c")
-    proves_only(source, arguments="-p .")
 
 
 def check_covered_holds_under_gcc():

@@ -39,15 +39,11 @@ double secondsLeftOf(engine::Budget budget) {
     return budget.isTimed() ? std::max(budget.deadline - engine::now(), 0.001) : 0;
 }
 
-solver::Floats floatsOf(const HostBuild& build) {
-    return build.fusesFloats ? solver::Floats::Fused : solver::Floats::Exact;
-}
-
 CommandResult compileForSolver(const Unit& unit, const std::string& text, const fs::path& bitcode,
                                double seconds) {
     const fs::path source = fs::path(bitcode).replace_extension(".c");
     writeFile(source, std::string(embedded::probeLayout()) + std::string(embedded::probes()) +
-                          solver::prelude(floatsOf(unit.suite.source.build)) + text);
+                          solver::prelude(unit.suite.source.build.fusesFloats) + text);
     Command command{.words = {clangProgram, "-c", "-emit-llvm", source, "-o", bitcode, "-O0",
                               "-Wno-everything", "-fno-builtin", "-ffp-contract=off",
                               "-fbracket-depth=4096", "-Ulinux", "-Uunix", "-Ui386"},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/analyse/stand_in_check.hpp"
 #include "model/handles.hpp"
 #include "pipeline/rules/rules.hpp"
 #include "support/hash.hpp"
@@ -43,6 +44,7 @@ void addCompilerToHashes(Unit& unit) {
 Unit loadUnit(const SourceFile& source, const std::string& stem, const Options& options,
               frontend::Linker& linker) {
     Unit unit{.source = source, .suite = {stem, {source.path, hostBuildOf(source)}}};
+    frontend::requireFaithfulStandIn(source);
     frontend::InstrumentRequest request{
         .file = source.path, .flags = unit.suite.source.build.flags, .appendix = unit.helpers};
     const RuleBook rules(options.settings, source.path);
@@ -85,6 +87,7 @@ Unit loadUnit(const SourceFile& source, const std::string& stem, const Options& 
     unit.mutants = std::move(instrumented.mutants);
     unit.files = std::move(instrumented.files);
     for (const frontend::LinkedFile& file : unit.linked) {
+        frontend::requireFaithfulStandIn(file.source);
         unit.suite.linked.push_back({file.source.path, hostBuildOf(file.source)});
     }
     unit.sourceHashes = std::move(instrumented.sourceHashes);
