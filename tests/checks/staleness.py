@@ -68,10 +68,10 @@ def check_a_linked_callee_ends_kills():
     write("w.c", "int weight(int v) { return v == 1 ? 1 : v * 2; }")
     database("gcc -c u.c", "gcc -c w.c")
     gen("-p . u.c")
-    before = set(re.findall(r"\b[0-9a-f]{16}\b", kept_text()))
-    edit("w.c", "v == 1 ? 1", "v == 1 || v == -77777 ? 1")
-    gen("-p . u.c")
-    require(before != set(re.findall(r"\b[0-9a-f]{16}\b", kept_text())), "the kills were not measured again")
+    before = goals("mutation", "covered")
+    write("w.c", f"int weight(int v) {{ return {re.findall(r'CHECK_INT.(-?[0-9]+)', test_text())[0]}; }}")
+    sh("jackdaw check suite", expect=None)
+    require(goals("mutation", "covered") < before, "mutants that the new callee hides still count as killed")
 
 
 def check_places_and_neighbours_change_no_hash():

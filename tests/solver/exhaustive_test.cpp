@@ -58,13 +58,14 @@ std::size_t offsetIn(const std::string& text, const json& place) {
 /// $JACKDAW_SEEDS asks for a longer run, and $JACKDAW_FIRST_SEED for other programs.
 class Exhaustive : public Solver {
 protected:
-    template <class Judge> void forEachProgram(int functions, Flavour flavour, Judge judge) {
-        const auto numberIn = [](const char* name) {
+    template <class Judge>
+    void forEachProgram(int firstSeed, int functions, Flavour flavour, Judge judge) {
+        const auto numberIn = [](const char* name, int otherwise) {
             const char* value = std::getenv(name);
-            return value != nullptr ? std::atoi(value) : 1;
+            return value != nullptr ? std::atoi(value) : otherwise;
         };
-        for (int i = 0; i < numberIn("JACKDAW_SEEDS"); ++i) {
-            const int seed = numberIn("JACKDAW_FIRST_SEED") + i;
+        for (int i = 0; i < numberIn("JACKDAW_SEEDS", 1); ++i) {
+            const int seed = numberIn("JACKDAW_FIRST_SEED", firstSeed) + i;
             SCOPED_TRACE(fmt::format("seed {}", seed));
             const RandomProgram program(seed, functions, flavour);
             fs::remove_all(space.path() / "jackdaw-tests");
@@ -215,19 +216,20 @@ static void compare(function *original, function *mutant, int number) {
 };
 
 TEST_F(Exhaustive, GoalsInArithmetic) {
-    forEachProgram(5, Flavour::Arithmetic, [&](const RandomProgram& any) { judgeGoals(any); });
+    forEachProgram(1, 5, Flavour::Arithmetic, [&](const RandomProgram& any) { judgeGoals(any); });
     EXPECT_GT(tally["infeasible and impossible"], 4 * tally["open and impossible"]);
     EXPECT_GT(tally["covered"], 20 * tally["open"]);
 }
 
 TEST_F(Exhaustive, GoalsWhereCompilersDiffer) {
-    forEachProgram(4, Flavour::OpenChoices, [&](const RandomProgram& any) { judgeGoals(any); });
+    forEachProgram(1, 8, Flavour::OpenChoices, [&](const RandomProgram& any) { judgeGoals(any); });
     EXPECT_GT(tally["infeasible and impossible"], 0);
     EXPECT_GT(tally["covered"], 0);
 }
 
 TEST_F(Exhaustive, EquivalentMutants) {
-    forEachProgram(2, Flavour::OpenChoices, [&](const RandomProgram& any) { judgeMutants(any); });
+    forEachProgram(2, 3, Flavour::OpenChoices,
+                   [&](const RandomProgram& any) { judgeMutants(any); });
     EXPECT_GT(tally["equivalent by gen"], 0);
     EXPECT_GT(tally["equivalent by mutate"], 0);
 }

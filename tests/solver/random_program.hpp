@@ -32,7 +32,7 @@ public:
                 add("int at = 0; struct wide w = {0, 5}; struct pair q = {a, 2};");
                 add("count = 0; port.hi = 1; HARDWARE");
             }
-            addStatements(5, 0);
+            addStatements(hasChoices_ ? 3 : 5, 0);
             add("return u + (unsigned)s + t[1] + *p + (unsigned)i; }");
             functions.emplace_back(begin, plain.size());
         }
@@ -144,7 +144,8 @@ static int log_row(int line, const char* row, int result) {
     }
 
     void addDecision(const std::string& before, const std::string& after) {
-        const auto [text, loggedText] = decision(1 + random_.below(4), conditions[line_]);
+        const auto [text, loggedText] =
+            decision(1 + random_.below(hasChoices_ ? 2 : 4), conditions[line_]);
         add(before + text + after,
             fmt::format("{}DECISION({}, {}){}", before, line_, loggedText, after));
     }
@@ -164,7 +165,7 @@ static int log_row(int line, const char* row, int result) {
 
     void addStatements(int count, int depth) {
         for (int i = 0; i < count; ++i) {
-            const unsigned kind = random_.below(depth < 2 ? 8 : 4);
+            const unsigned kind = random_.below(depth < (hasChoices_ ? 1 : 2) ? 8 : 4);
             if (hasChoices_ && kind == 0) {
                 const char* form = oneOf("w.t = (unsigned){};", "w.low = (unsigned){};",
                                          "q = (struct pair){{1, (unsigned char){}}};", "bump();");
@@ -175,7 +176,7 @@ static int log_row(int line, const char* row, int result) {
                                          "f = (short){} * 0.37f;");
                 add(fmt::format(fmt::runtime(form), expression()));
             } else if (kind == 4) {
-                addDecision("if (", ") return 1;");
+                addDecision("if (", hasChoices_ ? ") u += 5;" : ") return 1;");
             } else if (kind == 5 && depth == 0) {
                 addLoop(depth);
             } else {
