@@ -1,5 +1,8 @@
 #include "frontend/address_probes.hpp"
 
+#include <clang/AST/Expr.h>
+#include <fmt/format.h>
+
 #include "frontend/source_text.hpp"
 #include "frontend/walk.hpp"
 

@@ -32,7 +32,7 @@ Candidate measure(const Candidate& candidate, Evaluator& evaluator) {
     Candidate measured{candidate.input, evaluator.edges(), true};
     std::vector<std::uint32_t> infected = run.infected;
     std::ranges::sort(infected);
-    for (const std::uint32_t mutant : evaluator.kills(candidate.input, infected, Proof::Differs)) {
+    for (const std::uint32_t mutant : evaluator.kills(candidate.input, infected, Proof::Asserted)) {
         measured.features.push_back(evaluator.program.edgeCount() + mutant);
     }
     return measured;

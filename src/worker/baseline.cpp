@@ -129,7 +129,8 @@ bool Baseline::kills(std::uint32_t mutant, search::Proof proof) {
     if (end == End::Unknown || (end == End::AsExpected && digest.finish() == digest_)) {
         return false;
     }
-    if (proof == search::Proof::Differs) {
+    // Most long runs are no kill, so one is never taken on trust.
+    if (proof == search::Proof::Differs && end != End::CutShort) {
         return true;
     }
     const Failures failures = sureFailures(mutant);
