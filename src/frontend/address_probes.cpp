@@ -19,7 +19,7 @@ bool turnsAddressesIntoNumbers(const Stmt& node, const ASTContext& context) {
     const auto* cast = dyn_cast<ExplicitCastExpr>(&node);
     if (cast == nullptr || cast->getCastKind() != CK_BitCast) {
         return cast != nullptr && cast->getCastKind() == CK_PointerToIntegral &&
-               !isConstant(*cast, context);
+               !integerValue(*cast, context);
     }
     const QualType from = cast->getSubExpr()->getType()->getPointeeType();
     const QualType to = cast->getType()->getPointeeType();
@@ -115,7 +115,7 @@ private:
         return type->isIntegerType() && context_.getTypeSize(type) >= 32 &&
                (!type->isSpecificBuiltinType(BuiltinType::Int) || isa<ExplicitCastExpr>(bare)) &&
                !type->isEnumeralType() && bare->getSourceBitField() == nullptr &&
-               !isConstant(operand, context_) && (binary == nullptr || !scrambles(*binary));
+               !integerValue(operand, context_) && (binary == nullptr || !scrambles(*binary));
     }
 
     void probe(const Expr& operand) {

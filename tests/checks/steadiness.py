@@ -33,6 +33,10 @@ def check_an_address_compared_as_bytes():
     gets_no_test('return memcmp(&n, "12345678", sizeof n) == 0;')
 
 
+def check_the_address_of_a_variable_hashed():
+    gets_no_test("return ((uintptr_t)&cell >> 4) % 1021 == 7;")
+
+
 def check_an_address_hashed_in_another_function():
     write("u.c", NODE + "static unsigned slot(uintptr_t key) { key >>= 4; return key % 1021; }\n"
                         "int f(int deep) { if (!deep) return -1; return slot((uintptr_t)&cell) == 7; }")
