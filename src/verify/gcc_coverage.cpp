@@ -36,21 +36,19 @@ bool mayRunCompilerBoundCode(const Program& program, const TestCase& test) {
     });
 }
 
-/// What each test covers, by its name. Its checks are left out, since a failed one would end it.
+/// What each test covers, by its name.
 std::map<std::string, Covered>
 coveredUnder(const std::string& compiler, const emit::SuiteUnit& unit, const Program& program,
              const std::string& helpers, std::span<const emit::TestText> texts,
              std::span<const std::size_t> chosen, bool usesRegisters) {
-    std::vector<emit::TestText> unchecked;
+    std::vector<emit::TestText> measured;
     for (const std::size_t index : chosen) {
-        TestRecord record = texts[index].record;
-        record.checks.clear();
-        unchecked.push_back(emit::textOf(std::move(record)));
+        measured.push_back(texts[index]);
     }
     emit::SuiteUnit suite = unit;
     suite.usesRegisters = usesRegisters;
     const std::string file =
-        emit::unitFiles("/", suite, program, "", unchecked, {}).at("test_" + suite.stem + ".c");
+        emit::unitFiles("/", suite, program, "", measured, {}).at("test_" + suite.stem + ".c");
     const TemporaryDirectory out;
     std::map<std::string, Covered> covered;
     for (const MeasuredTest& test :
@@ -67,16 +65,20 @@ std::string rejectWhereGccCoversLess(const emit::SuiteUnit& unit, const Program&
                                      std::span<const emit::TestText> texts, bool usesRegisters,
                                      std::span<Verdict> verdicts) {
     std::vector<std::size_t> doubtful;
+    std::vector<emit::TestText> passing(tests.size());
     for (std::size_t index = 0; index < tests.size() && !program.hasSteps(); ++index) {
-        if (verdicts[index].rejection.empty() && mayRunCompilerBoundCode(program, tests[index])) {
+        if (TestCase test = tests[index]; mayRunCompilerBoundCode(program, test) &&
+                                          dropFailedChecks(test, texts[index], verdicts[index])) {
             doubtful.push_back(index);
+            passing[index] = emit::textOf(program, test);
         }
     }
     if (doubtful.empty()) {
         return "";
     }
     try {
-        auto underGcc = coveredUnder("gcc", unit, program, helpers, texts, doubtful, usesRegisters);
+        auto underGcc =
+            coveredUnder("gcc", unit, program, helpers, passing, doubtful, usesRegisters);
         std::erase_if(doubtful, [&](std::size_t index) {
             const TestCase& test = tests[index];
             return std::ranges::includes(underGcc[test.name],
@@ -85,8 +87,8 @@ std::string rejectWhereGccCoversLess(const emit::SuiteUnit& unit, const Program&
         // The search also counts what an `assume` runs, so only a like build can show a difference.
         for (const auto& [name, underClang] :
              doubtful.empty() ? std::map<std::string, Covered>{}
-                              : coveredUnder(clangProgram, unit, program, helpers, texts, doubtful,
-                                             usesRegisters)) {
+                              : coveredUnder(clangProgram, unit, program, helpers, passing,
+                                             doubtful, usesRegisters)) {
             if (!std::ranges::includes(underGcc[name], underClang)) {
                 verdicts[std::ranges::find(tests, name, &TestCase::name) - tests.begin()]
                     .rejection = "it takes other branches under gcc than under clang";
