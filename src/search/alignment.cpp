@@ -39,12 +39,23 @@ std::vector<std::uint32_t> neededAlignments(const Input& input, Evaluator& evalu
             return evaluator.run(shifted).ending != ending ||
                    !std::ranges::equal(hits, evaluator.hits);
         };
+        // A pointer that is misaligned stays so under most shifts, so one alone tells too little.
+        const auto mindsMultiplesOf = [&](std::uint32_t alignment) {
+            constexpr std::uint32_t usualAlignment = 16;
+            for (std::uint32_t shift = alignment; shift == alignment || shift < usualAlignment;
+                 shift += alignment) {
+                if (minds(shift)) {
+                    return true;
+                }
+            }
+            return false;
+        };
         // A shift that keeps all alignment tells whether it is the room that matters.
-        if (!minds(size) || minds(widestAlignment)) {
+        if (minds(widestAlignment) || !mindsMultiplesOf(size)) {
             continue;
         }
         alignments[index] = 2 * size;
-        while (minds(alignments[index])) {
+        while (alignments[index] < widestAlignment && mindsMultiplesOf(alignments[index])) {
             alignments[index] *= 2;
         }
     }

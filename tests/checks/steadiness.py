@@ -65,6 +65,12 @@ def check_the_bytes_of_an_address_get_no_check():
     require("CHECK_BYTES(out," not in test_text(), "the address has a check")
 
 
+def check_a_pointer_that_must_be_misaligned():
+    write("u.c", NODE + "int f(char *p) { if (((uintptr_t)(p + 1) & 3) != 0) return 1; return 0; }")
+    gen("u.c --goals branch")
+    require(test_text().count("_Alignas(4)") == len(test_names()) > 0, "a test leaves its alignment to chance")
+
+
 def check_three_runs_write_the_same_files():
     write("u.c", """
 int lock(unsigned a, unsigned b, unsigned c)
