@@ -103,7 +103,8 @@ def check_a_fused_product_is_not_rounded():
 
 
 def check_covered_holds_under_gcc():
-    write("u.c", WIDE + "\nvoid f(struct ts s) { int wrapped = 0; if (s.t + 1 > 0xFFFFFFFFFF) wrapped = 1; (void)wrapped; }")
+    write("u.c", WIDE + "\nvoid tick(void);\n"
+          "void f(struct ts s) { int wrapped = 0; if (s.t + 1 > 0xFFFFFFFFFF) wrapped = 1; (void)wrapped; tick(); }")
     gen("u.c --goals branch")
     require(goals("branch", "covered") == 1, "a branch that gcc never takes counts as covered")
 
