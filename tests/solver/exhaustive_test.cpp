@@ -100,9 +100,10 @@ protected:
         for (const std::string compiler : compilers) {
             possible.push_back(rowsOf(compiler + " -w all.c -o all && ./all"));
             // The logged copy writes a file.
-            tested.push_back(rowsOf("JACKDAW_UNCONFINED=1 make -s -C jackdaw-tests test "
-                                    "EXTRA_CFLAGS=-w BUILD=by-" +
-                                    compiler + " CC=" + compiler));
+            tested.push_back(
+                rowsOf(fmt::format("JACKDAW_UNCONFINED=1 make -s -C jackdaw-tests test "
+                                   "EXTRA_CFLAGS=-w BUILD=by-{0} CC={0}",
+                                   compiler)));
         }
         for (const auto& entry : program.conditions) {
             const unsigned line = entry.first;

@@ -78,11 +78,11 @@ private:
         const std::string mark = "meaning ";
         const std::string seal = mark + stampOf(hash.meaning);
         const auto old = old_.find(key);
-        if (confirmed == stampOf(hash.meaning) || (old == old_.end() && confirmed.empty())) {
-            seals_[key] = seal;
-        } else if (old != old_.end() && old->second.starts_with(mark)) {
+        const bool isFresh =
+            confirmed == stampOf(hash.meaning) || (old == old_.end() && confirmed.empty());
+        if (!isFresh && old != old_.end() && old->second.starts_with(mark)) {
             seals_[key] = old->second;
-        } else if (isIntact(key, stampOf(hash.tokens), confirmed)) {
+        } else if (isFresh || isIntact(key, stampOf(hash.tokens), confirmed)) {
             seals_[key] = seal;
         }
         return seals_[key] == seal;
