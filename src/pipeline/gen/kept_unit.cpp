@@ -84,6 +84,7 @@ store::KeptProject keptProjectOf(const ProjectOptions& options, const store::Fol
     given.path = fs::weakly_canonical(options.database);
     store::KeptSource kept = keptSourceOf(given, folder);
     kept.flags.insert(kept.flags.end(), kept.target.begin(), kept.target.end());
+    kept.flags.insert(kept.flags.end(), kept.dropped.begin(), kept.dropped.end());
     return {kept.path, options.configuration, kept.flags, options.files.empty()};
 }
 
