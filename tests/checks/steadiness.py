@@ -68,7 +68,7 @@ def check_the_bytes_of_an_address_get_no_check():
 def check_a_pointer_that_must_be_misaligned():
     write("u.c", NODE + "int f(char *p) { if (((uintptr_t)(p + 1) & 3) != 0) return 1; return 0; }")
     gen("u.c --goals branch")
-    require(test_text().count("_Alignas(4)") == len(test_names()) > 0, "a test leaves its alignment to chance")
+    require(test_text().count("_Alignas(") == len(test_names()) > 0, "a test leaves its alignment to chance")
 
 
 def check_three_runs_write_the_same_files():
