@@ -25,7 +25,8 @@ struct CopyRules {
     bool vendorMacros = false;
 };
 
-/// In a `.c` file, these get this prefix, and then have the values that Keil or IAR give them.
+/// In the copy of a source, these get this prefix, and then have the values that Keil or IAR give
+/// them.
 inline constexpr std::string_view vendorMacroNames =
     "__CC_ARM __ARMCC_VERSION __ICCARM__ __IAR_SYSTEMS_ICC__ __GNUC__ __clang__";
 inline constexpr std::string_view vendorMacroPrefix = "JACKDAW_VENDOR";

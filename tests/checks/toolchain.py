@@ -137,6 +137,15 @@ def check_options_of_one_keil_file():
     refuses("-p k.uvprojx", "--pointer_alignment=1")
 
 
+def check_a_header_chooses_values_as_for_keil_and_spelling_as_for_gcc():
+    write("port.h", "#ifndef PORT_H\n#define PORT_H\n#if defined(__CC_ARM)\n#define FAST __value_in_regs\n"
+                    "#elif defined(__GNUC__)\n#define FAST __attribute__((hot))\n#endif\n#endif")
+    write("board.h", "#ifdef __CC_ARM\n#define TICKS 4100\ntypedef short sample;\n#else\n#define TICKS 9900\ntypedef long sample;\n#endif")
+    write("u.c", '#include "board.h"\n#include "port.h"\nFAST int f(void) { return TICKS + sizeof(sample); }')
+    keil("", "<File><FilePath>u.c</FilePath></File>")
+    returns("-p k.uvprojx", 4102)
+
+
 def check_enums_of_iar_are_signed_where_they_can_be():
     write("u.c", "typedef enum { OFF, ON } mode;\nenum flags { TOP = 0x80 };\n"
                  "int valid(mode m) { if (m < 0) return 0; return 1000 + sizeof(mode) * 10 + sizeof(enum flags); }")

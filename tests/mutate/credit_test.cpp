@@ -237,7 +237,8 @@ int main(int count, char **words) {
     const char* seeds = std::getenv("JACKDAW_SEEDS");
     std::size_t setAside = 0;
     for (int seed = 1; seed <= (seeds != nullptr ? std::atoi(seeds) : 1); ++seed) {
-        const RandomProgram program(seed, 1);
+        const RandomProgram program(seed, 1, RandomProgram::Flavour::Arithmetic);
+        write("random.h", RandomProgram::header);
         write("heater.c", program.plain);
         const std::string sum = run({"sh", "-c", "gcc -w test.c -o sum && ./sum"}).output;
         ASSERT_THAT(jackdaw({"mutate", "heater.c", "--build", "$CC -w test.c -o test", "--run",

@@ -164,7 +164,7 @@ void narrow(Replacement& edit) {
 
 std::vector<Replacement> hostReplacements(std::string_view text, const IncludePath& path) {
     const toolchain::CopyRules rules = copyRulesIn(path.flags);
-    std::vector<Replacement> edits = layoutEdits(text, rules, path.file.extension() == ".c");
+    std::vector<Replacement> edits = layoutEdits(text, rules, path.file);
     if (rules.crossSyntax) {
         std::ranges::move(Replacer(text, path).replacements, std::back_inserter(edits));
     }

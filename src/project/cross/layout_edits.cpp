@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "project/cross/vendor_macros.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -26,8 +27,10 @@ struct Member {
 
 class LayoutEditor {
 public:
-    LayoutEditor(std::string_view text, const toolchain::CopyRules& rules, bool isSourceFile)
+    LayoutEditor(std::string_view text, const toolchain::CopyRules& rules,
+                 const std::filesystem::path& file)
         : text_(text), rules_(rules), tokens_(cTokensOf(text)) {
+        const bool isVendors = rules.vendorMacros && seesVendorMacros(tokens_, file);
         for (std::size_t at = 0; at < tokens_.size(); ++at) {
             const std::string_view word = tokens_[at].text;
             if (word == "struct" || word == "union") {
@@ -38,8 +41,7 @@ public:
                 editAttributes(at);
             } else if (word == "L" && rules.unsignedWideLiterals) {
                 editWideLiteral(at);
-            } else if (word[0] == '_' && rules.vendorMacros && isSourceFile &&
-                       matches(word, toolchain::vendorMacroNames)) {
+            } else if (word[0] == '_' && isVendors && matches(word, toolchain::vendorMacroNames)) {
                 insert(at, at, at, std::string(toolchain::vendorMacroPrefix));
             }
         }
@@ -232,8 +234,8 @@ private:
 } // namespace
 
 std::vector<Replacement> layoutEdits(std::string_view text, const toolchain::CopyRules& rules,
-                                     bool isSourceFile) {
-    std::vector<Replacement> edits = LayoutEditor(text, rules, isSourceFile).replacements;
+                                     const std::filesystem::path& file) {
+    std::vector<Replacement> edits = LayoutEditor(text, rules, file).replacements;
     std::ranges::stable_sort(edits, std::greater(),
                              [](const Replacement& edit) { return edit.original.size(); });
     return edits;

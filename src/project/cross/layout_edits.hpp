@@ -14,7 +14,8 @@ inline constexpr const char* aligningMacro = "JACKDAW_ALIGNED_TO";
 /// The replacements that `rules` ask for, which make types and literals here what they are on the
 /// target. Each has enough of its surroundings to be made by its text alone, and the longest come
 /// first, since they may hold others. What a macro hides from them, `requireFaithfulStandIn` finds.
-[[nodiscard]] std::vector<Replacement>
-layoutEdits(std::string_view text, const toolchain::CopyRules& rules, bool isSourceFile);
+[[nodiscard]] std::vector<Replacement> layoutEdits(std::string_view text,
+                                                   const toolchain::CopyRules& rules,
+                                                   const std::filesystem::path& file);
 
 } // namespace jackdaw
