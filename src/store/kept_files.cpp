@@ -29,13 +29,15 @@ void layOut(const Json& value, const std::string& key, std::size_t depth, std::s
         text += oneLine(value);
         return;
     }
-    const char* before = value.is_array() ? "[\n" : "{\n";
+    const std::string margin(depth + 1, ' ');
+    // Git takes changes of two lines that touch for a conflict, and a new last comma for a change.
+    const std::string separator =
+        value.is_array() && (key == "hashes" || key == "functions") ? "\n" + margin + ",\n" : ",\n";
+    std::string before = value.is_array() ? "[\n" : "{\n";
     for (const auto& member : value.items()) {
-        text += before + std::string(depth + 1, ' ');
+        text += std::exchange(before, separator) + margin;
         text += value.is_array() ? "" : oneLine(member.key()) + ": ";
         layOut(member.value(), value.is_array() ? key : member.key(), depth + 1, text);
-        // Git takes changes of two lines that touch for a conflict.
-        before = key == "hashes" || key == "functions" ? ",\n\n" : ",\n";
     }
     text += "\n" + std::string(depth, ' ') + (value.is_array() ? "]" : "}");
 }

@@ -31,13 +31,13 @@ TEST(BasisPaths, TheTriangleGetsOneTestForEachFeasiblePath) {
     const Workspace workspace;
     workspace.copy("tests/cases/right_triangle.c");
     const Json unit = generated(workspace, {"right_triangle.c", "--goals", "path"});
-    EXPECT_EQ(unit["tests"], 17);
+    EXPECT_EQ(unit["tests"], 17 + 1); // One pins the enumerators.
     EXPECT_EQ(unit["goals"]["path"]["covered"], 17);
     EXPECT_EQ(unit["goals"]["path"]["total"], 18);
     EXPECT_THAT(workspace.read("jackdaw-tests/test_right_triangle.c"),
                 HasSubstr("Basis path: line 6 FFFFFF, line 8 FFF, line 10 TT"));
     EXPECT_THAT(workspace.run({"make", "-C", "jackdaw-tests", "test"}).output,
-                HasSubstr("17 passed, 0 failed"));
+                HasSubstr("18 passed, 0 failed"));
 }
 
 TEST(BasisPaths, ATrillionPathsNeedFortyOneTestsAndAHugeFunctionIsDeclined) {

@@ -37,12 +37,12 @@ jackdaw_add_tests(door OPTIONS --goals branch)
     outputOf(workspace, {"cmake", "-S", "my project", "-B", "my project/build",
                          "-DCMAKE_PREFIX_PATH=" + prefix.string()});
     const std::vector<std::string> ctest = {"ctest", "--test-dir", "my project/build", "-V"};
-    EXPECT_THAT(outputOf(workspace, ctest), HasSubstr("2 passed, 0 failed"));
+    EXPECT_THAT(outputOf(workspace, ctest), HasSubstr("3 passed, 0 failed"));
     workspace.write("my project/door.c",
                     "int may_open(int speed) { return speed < LIMIT ? 2 : 0; }\n");
     const CommandResult changed = workspace.run(ctest);
     EXPECT_NE(changed.status, 0);
-    EXPECT_THAT(changed.output, HasSubstr("1 passed, 1 failed"));
+    EXPECT_THAT(changed.output, HasSubstr("2 passed, 1 failed"));
 
     const CommandResult manual = workspace.run(
         {"groff", "-man", "-Tascii", "-P-cbou", "-ww", prefix / "share/man/man1/jackdaw.1"});
