@@ -46,7 +46,7 @@ def check_a_lost_header_of_the_project_costs_only_its_tests():
           "int f(int v) { if (uart_state() == BUSY) led_set((led_t){v}); return v; }")
     gen("u.c --goals branch")
     write("u.c", OTHER + "int f(int v) { return v; }")
-    require("2 passed, 2 failed" in sh("make -s -C suite test", expect=2)[1], "the other function's tests do not pass")
+    require("3 passed, 2 failed" in sh("make -s -C suite test", expect=2)[1], "the other tests do not pass")
 
 
 def check_a_new_call_of_free_is_seen():

@@ -14,23 +14,29 @@ std::set<std::string> wordsOf(const SourceFile& build) {
     return words;
 }
 
-std::set<std::string> wordsAfterPreprocessing(const SourceFile& build) {
-    std::set<std::string> words = wordsOf(build);
-    std::erase_if(words, [](const std::string& word) {
+/// All that decides how a unit's tokens are compiled, here and for its target.
+auto buildAfterPreprocessing(const Unit& unit) {
+    HostBuild build = unit.suite.source.build;
+    std::erase_if(build.flags, [](const std::string& word) {
         return word.starts_with("-D") || word.starts_with("-U") || asPathFlag(word);
     });
-    return words;
+    return std::tuple(unit.source.compiler, build.flags, build.fusesFloats, build.targetCompiler);
+}
+
+std::vector<std::string> linkedCodeOf(const Unit& unit) {
+    std::vector<std::string> texts;
+    texts.reserve(unit.linked.size());
+    for (const frontend::LinkedFile& file : unit.linked) {
+        texts.push_back(frontend::instrumentLinkedFile(
+            file.source.path, hostBuildOf(file.source).flags, file.names, unit.program));
+    }
+    return texts;
 }
 
 bool haveEqualCode(const Unit& first, const Unit& second) {
-    const auto hashesOf = [](const Unit& unit) {
-        std::vector<std::uint64_t> hashes;
-        std::ranges::transform(unit.program.functions, std::back_inserter(hashes), &Function::hash);
-        return hashes;
-    };
-    return first.source.path == second.source.path && (first.probedText == second.probedText) &&
-           (wordsAfterPreprocessing(first.source) == wordsAfterPreprocessing(second.source) ||
-            hashesOf(first) == hashesOf(second));
+    return first.source.path == second.source.path && first.probedText == second.probedText &&
+           buildAfterPreprocessing(first) == buildAfterPreprocessing(second) &&
+           linkedCodeOf(first) == linkedCodeOf(second);
 }
 
 } // namespace
