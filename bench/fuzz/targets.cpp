@@ -137,6 +137,7 @@ void readStoredSettings(std::string_view bytes) {
     attempt([&] { readBoundCalls(file); });
     attempt([&] { return mutate::Suppressions({}, file); });
     attempt([&] { return mutate::Suppressions({file}, "absent"); });
+    attempt([&] { readKept(bytes, store::formatOneFileName); });
     attempt([&] { readKept(bytes, store::keptFileName); });
     attempt([&] { readKept(bytes, store::keptFileOf("pump")); });
 }

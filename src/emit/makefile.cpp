@@ -132,7 +132,7 @@ reproduce: $(patsubst %.c,$(BUILD)/%,$(REPRODUCERS))
 
 # Rebuilds all when the compiler or its flags change.
 $(BUILD)/settings: Makefile always
-	@mkdir -p $(@D); echo '$(subst ',,$(CC) $(EXTRA_CFLAGS))' | cat - Makefile $(RULES) | cksum | \
+	@mkdir -p $(@D); echo '$(subst ',,$(CC) $(EXTRA_CFLAGS) $(wildcard user_*.c))' | cat - Makefile $(RULES) | cksum | \
 	    { read -r sum; [ "$$sum" = "$$(cat $@ 2>/dev/null)" ] || echo "$$sum" > $@; }
 
 # BUILD may hold other files, so this goes by the names of the suite's own.

@@ -204,16 +204,22 @@ static void enter_test(void) {
 static int passes(const struct jackdaw_test* test) {
     int status = 0;
     const char* refusal;
-    pid_t child = fork();
+    /* A test that calls exit(0) must not pass on the checks that it skipped. */
+    int* has_ended = mmap(NULL, PAGE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    pid_t child = has_ended == MAP_FAILED ? -1 : fork();
+    int is_complete;
     if (child == 0) {
         enter_test();
-        /* Through exit, so that coverage is written. */
-        exit(jackdaw_run(test) ? CHECKS_FAILED : 0);
+        status = jackdaw_run(test) ? CHECKS_FAILED : 0;
+        *has_ended = 1;
+        exit(status); /* Through exit, so that coverage is written. */
     }
     if (child < 0 || waitpid(child, &status, 0) != child) {
         printf("FAIL %s: cannot run: %s\n", test->name, strerror(errno));
         return 0;
     }
+    is_complete = *has_ended;
+    munmap(has_ended, PAGE);
     refusal = take_refusal();
     if (refusal)
         printf("FAIL %s: %s\n", test->name, refusal);
@@ -225,7 +231,9 @@ static int passes(const struct jackdaw_test* test) {
         printf("FAIL %s\n", test->name);
     else if (status != 0)
         printf("FAIL %s: exit status %d\n", test->name, WEXITSTATUS(status));
-    return status == 0 && !refusal;
+    else if (!is_complete)
+        printf("FAIL %s: exits before its end\n", test->name);
+    return status == 0 && is_complete && !refusal;
 }
 
 static int is_chosen(const struct jackdaw_test* test, char** names) {

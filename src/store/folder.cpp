@@ -99,6 +99,12 @@ Folder::Folder(const fs::path& name)
             read(keptFileOf(file.stem()));
         }
     }
+    if (fs::exists(path_ / formatOneFileName)) {
+        if (fs::exists(path_ / keptFileName)) {
+            kept_.conflicts.emplace_back(formatOneFileName);
+        }
+        read(formatOneFileName);
+    }
 }
 
 void Folder::read(const std::string& file) {
@@ -194,6 +200,9 @@ void Folder::update(Kept next, const std::map<std::string, NewFile>& files,
         if (!keptFiles.contains(keptFileOf(unit.stem))) {
             changes[keptFileOf(unit.stem)] = "";
         }
+    }
+    if (fs::exists(path_ / formatOneFileName)) {
+        changes[formatOneFileName] = "";
     }
     for (const auto& [file, text] : keptFiles) {
         requireAtMost(largestKeptMebibytes, text.size(), nameOf(file));

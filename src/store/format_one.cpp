@@ -3,6 +3,8 @@
 #include <charconv>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "store/kept_keys.hpp"
 #include "support/text.hpp"
 
@@ -141,7 +143,14 @@ Kept fromFormatOne(const nlohmann::json& document) {
     for (std::size_t unit = 0; unit < kept.units.size(); ++unit) {
         std::vector<KeptTest>& tests = kept.units[unit].tests;
         for (std::size_t test = 0; test < tests.size(); ++test) {
-            readTest(document.at("units").at(unit).at("tests").at(test).at("text"), tests[test]);
+            const std::vector<std::string> lines =
+                document.at("units").at(unit).at("tests").at(test).at("text");
+            readTest(lines, tests[test]);
+            if (const auto file = kept.files.find("test_" + kept.units[unit].stem + ".c");
+                file != kept.files.end()) {
+                file->second.tests.push_back(
+                    hashOfContents(fmt::format("{}", fmt::join(lines, "\n"))));
+            }
         }
     }
     return kept;

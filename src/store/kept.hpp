@@ -127,6 +127,7 @@ struct WrittenFile {
     std::vector<std::string> hashes; ///< See written_file.hpp.
     std::string unit;                ///< Its stem; empty for a file that all units share.
     bool merged = false;             ///< The hashes are those of both sides of a merge conflict.
+    std::vector<std::string> tests;  ///< Of format 1, whose one hash no merged file can have.
 };
 
 /// What one run with `--shard` has done.

@@ -185,9 +185,9 @@ Kept decodeKept(std::string_view text, const std::string& name, const std::strin
                              "use the release of Jackdaw that wrote it, or a later one");
         }
         require(hasWholeNumbers(document), "it has a fraction where a whole number belongs");
-        kept = name != keptFileName ? unitIn(document, std::filesystem::path(name).stem())
-               : format == 1        ? fromFormatOne(document)
-                                    : document.get<Kept>();
+        kept = name == formatOneFileName ? fromFormatOne(document)
+               : name == keptFileName    ? document.get<Kept>()
+                                         : unitIn(document, std::filesystem::path(name).stem());
     });
     require(std::ranges::all_of(kept.files, [](auto& any) { return staysInside(any.first); }) &&
                 std::ranges::all_of(kept.units, staysInside, &KeptUnit::stem),

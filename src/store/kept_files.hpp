@@ -2,11 +2,15 @@
 
 #include "store/kept.hpp"
 
-/// kept.json holds what a folder's units share, and kept/STEM.json one unit. There each function's
-/// data stands apart from its neighbours', so that git merges changes to different functions.
+/// jackdaw.json holds what a folder's units share, and kept/STEM.json one unit. There each
+/// function's data stands apart from its neighbours', so that git merges changes to different
+/// functions.
 namespace jackdaw::store {
 
-inline constexpr const char* keptFileName = "kept.json";
+inline constexpr const char* keptFileName = "jackdaw.json";
+/// Format 1 has a name of its own, so that git leaves it whole when a branch from before an upgrade
+/// is merged.
+inline constexpr const char* formatOneFileName = "kept.json";
 inline constexpr const char* keptFolderName = "kept";
 inline constexpr int keptFormat = 2;
 

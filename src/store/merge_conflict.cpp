@@ -82,11 +82,21 @@ void absorb(Kept& kept, Kept other) {
         if (const auto [own, isNew] = kept.files.try_emplace(name, file);
             !isNew && own->second.hashes != file.hashes) {
             std::ranges::move(file.hashes, std::back_inserter(own->second.hashes));
+            std::ranges::move(file.tests, std::back_inserter(own->second.hashes));
             own->second.merged = true;
         }
     }
     for (KeptUnit& unit : other.units) {
-        const auto place = std::ranges::lower_bound(kept.units, unit.stem, {}, &KeptUnit::stem);
+        const auto placeOf = [&] {
+            return std::ranges::lower_bound(kept.units, unit.stem, {}, &KeptUnit::stem);
+        };
+        auto place = placeOf();
+        // Two branches may each have added a file of one name.
+        for (; place != kept.units.end() && place->stem == unit.stem &&
+               place->source.path != unit.source.path;
+             place = placeOf()) {
+            unit.stem += "_2";
+        }
         if (place != kept.units.end() && place->stem == unit.stem) {
             absorbUnit(*place, std::move(unit));
         } else {

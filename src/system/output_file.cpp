@@ -66,12 +66,25 @@ void requireAllOwn(std::span<const Output> outputs) {
     }
 }
 
+/// A table is kept in git, where a checkout may have given it other line ends.
+bool holdsAlready(const Output& output) {
+    if (output.path.extension() != ".csv" || !fs::exists(output.path)) {
+        return false;
+    }
+    std::string bytes = readFile(output.path);
+    std::erase(bytes, '\r');
+    return bytes == sealed(output.seal, output.text);
+}
+
 /// Renaming leaves a file's other hard links as they are. A symbolic link keeps leading to it.
 void replaceAll(std::span<const Output> outputs) {
     requireAllOwn(outputs);
     std::vector<std::pair<fs::path, fs::path>> moves;
     try {
         for (const Output& output : outputs) {
+            if (holdsAlready(output)) {
+                continue;
+            }
             const fs::path place =
                 fs::is_symlink(output.path) ? fs::canonical(output.path) : output.path;
             moves.emplace_back(writeBeside(place, sealed(output.seal, output.text)), place);

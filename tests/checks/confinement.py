@@ -250,3 +250,11 @@ def check_a_suite_with_threads_and_sanitizers_keeps_its_verdicts():
     mutate(flags="-g -pthread -fsanitize=address")
     found = verdicts()
     require(found[2, "+"] == found[3, "(void)0"] == "Killed" and "RuntimeError" not in found.values(), str(found))
+
+
+def check_a_file_that_one_mutant_leaves_does_not_stop_the_next():
+    write("u.c", '#include <stdio.h>\nint commit(int n) { int v = n + 1; rename("a.tmp", "a.ini"); return v; }')
+    write("t.c", '#include <stdio.h>\nint commit(int);\n'
+                 'int main(void) { fclose(fopen("a.tmp", "w")); int r = commit(2); remove("a.ini"); return r != 3; }')
+    output = sh("jackdaw mutate u.c -j 1 --build '$CC u.c t.c -o t' --run ./t")[1]
+    require("stopped" not in output and not Path("a.tmp").exists(), output)

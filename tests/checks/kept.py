@@ -186,3 +186,61 @@ def check_a_test_that_is_switched_off_replaces_no_kept_test():
     before = test_text()
     write("suite/user_u.c", f"#if 0\nTEST({test_names()[0]}) {{ }}\n#endif")
     require("takes the place" not in gen(f"u.c {QUICK} --function f") and test_text() == before, "the kept test is dropped")
+
+
+VALVE = "#define LIMIT 100\nint clamp(int v)\n{\n    if (v > LIMIT) return LIMIT;\n    return v;\n}"
+
+
+def check_a_test_that_is_taken_over_keeps_its_pin():
+    write("u.c", VALVE)
+    gen(f"u.c {QUICK}")
+    write("suite/user_u.c", "\n".join(re.findall(r"^TEST\(clamp.*?^}", test_text(), re.MULTILINE | re.DOTALL)))
+    gen(f"u.c {QUICK}")
+    catches("u.c", ("100", "90"))
+
+
+def check_a_new_name_of_a_file_or_a_constant_adds_no_test():
+    write("u.c", VALVE + "\nenum { OFF, ON };\nint next(int m) { if (m == ON) return 7; return m + 2; }")
+    gen("u.c")
+    before, killed = test_names(), goals("mutation", "covered")
+    sh("mv u.c valve.c")
+    require("run jackdaw gen" in sh("jackdaw check suite", expect=2)[1], "check gives no way out")
+    gen("valve.c")
+    require(test_names() == before and goals("mutation", "covered") == killed, f"the tests are {test_names()}")
+    edit("valve.c", "OFF, ON", "OFF, IDLE, ON")
+    gen("valve.c --accept")
+    bodies = re.findall(r"^TEST\(\w+\)(.*?)^}", test_text(), re.MULTILINE | re.DOTALL)
+    require(len(set(bodies)) == len(bodies), "two tests are the same")
+
+
+def check_a_review_ends_with_the_value_of_a_constant():
+    write("u.c", VALVE)
+    gen(f"u.c {QUICK}")
+    name = next(name for name in test_names() if "above" in name)
+    write("jackdaw.toml", f'[function.clamp]\nrequirements = "R1"\nreviewed = "{name}"')
+    gen(f"u.c {QUICK}")
+    require(",reviewed," in Path("suite/traceability.csv").read_text(), "the review does not count")
+    edit("u.c", "100", "50")
+    output = gen(f"u.c {QUICK} --accept")
+    require(",reviewed," not in Path("suite/traceability.csv").read_text(), "the review outlives the value")
+    edit("jackdaw.toml", name, re.findall(r'"(\w+@\w+)"', output)[0])
+    gen(f"u.c {QUICK}")
+    require(",reviewed," in Path("suite/traceability.csv").read_text(), "the new stamp does not count")
+
+
+def check_branches_that_add_files_of_one_name_keep_both():
+    write("base.c", function("base"))
+    branches(f"$(find . -name '*.c' -not -path './suite/*') {QUICK}",
+             one=lambda: write("a/u.c", function("a")), two=lambda: write("b/u.c", function("b")))
+    sh(f"{GIT} merge -q one -m both", expect=1)
+    gen(f"base.c a/u.c b/u.c {QUICK}")
+    require(len(test_names()) == 6 and not any(unit["executions"] for unit in units()), f"the tests are {test_names()}")
+    passes()
+
+
+def check_make_runs_an_own_test_of_any_age_to_its_end():
+    write("u.c", function("f"))
+    gen(f"u.c {QUICK}")
+    passes()
+    write("suite/user_u.c", "void _exit(int);\nTEST(mine) { _exit(0); CHECK_INT(5, f(1)); }")
+    require("FAIL mine: exits" in sh("touch -d 2001-01-01 suite/user_u.c; make -s -C suite test", expect=2)[1], "it passes")

@@ -20,11 +20,11 @@ TEST_F(Firmware, TheExamplePassesHereAndUnderQemu) {
     EXPECT_EQ(target.at("cpu"), "cortex-m4");
     EXPECT_THAT(target.at("instrumentation").dump(), HasSubstr("-fsanitize=thread"));
 
-    const std::string kept = space.read("jackdaw-tests/kept.json");
+    const std::string kept = space.run({"grep", "-r", "", "jackdaw-tests/kept"}).output;
     EXPECT_THAT(space.jackdaw({"check", "-j", "1", "--fail-under", "branch=100"}).output,
                 HasSubstr(" passed, 0 failed"));
     generate({"-p", "."});
-    EXPECT_EQ(space.read("jackdaw-tests/kept.json"), kept);
+    EXPECT_EQ(space.run({"grep", "-r", "", "jackdaw-tests/kept"}).output, kept);
 
     edit("Core/Inc/board.h", "(1U << 13)", "(1U << 12)");
     EXPECT_THAT(make("test").output, HasSubstr("the value written to UART0->CR1"));

@@ -55,7 +55,7 @@ TEST_F(Plant, ShardsMergeIntoWhatOneRunWrites) {
     ASSERT_THAT(jackdaw({"report", "parts/1", "parts/2", "parts/3"}), ends(0, "pump.c"));
     for (const std::string file :
          {"test_pump.c", "test_valve.c", "fixture_pump.h", "findings_valve.c", "Makefile",
-          "kept.json", "kept/valve.json"}) {
+          "jackdaw.json", "kept/valve.json"}) {
         EXPECT_EQ(read("jackdaw-tests/" + file), read("whole/" + file)) << file;
     }
     EXPECT_EQ(totalsIn("jackdaw-tests"), totalsIn("whole"));
@@ -96,7 +96,7 @@ TEST_F(Plant, DiffTouchesOnlyChangedFunctions) {
 TEST_F(Plant, AKilledRunResumesAfterTheUnitsThatItFinished) {
     // The larger file comes first, and the run is killed as soon as that is saved.
     run({"sh", "-c",
-         R"("$0" gen pump.c valve.c -j 1 -o out & until [ -f out/kept.json ] && [ ! -d out/.jackdaw-update ]; do sleep 0.01; done; kill -9 $!)",
+         R"("$0" gen pump.c valve.c -j 1 -o out & until [ -f out/jackdaw.json ] && [ ! -d out/.jackdaw-update ]; do sleep 0.01; done; kill -9 $!)",
          programPath()});
     ASSERT_FALSE(has("out/test_pump.c"));
     const std::string before = tests();

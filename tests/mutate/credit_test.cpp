@@ -110,7 +110,7 @@ TEST_F(Credit, LaterRunsRememberItAndRunNothing) {
                 ends(0, "the existing tests were not run"));
     EXPECT_EQ(report()["existing"]["were_run"], false);
     EXPECT_FALSE(has("ran"));
-    EXPECT_THAT(read("out/kept.json"), Not(HasSubstr("touch ran")));
+    EXPECT_EQ(run({"grep", "-r", "touch ran", "out"}).status, 1);
 }
 
 TEST_F(Credit, LapsesWithTheCodeOrTheTests) {

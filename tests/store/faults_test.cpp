@@ -69,7 +69,7 @@ TEST(FolderFaults, AKillAtAnyPointLeavesTheOldSuiteOrTheNew) {
         const TemporaryDirectory out;
         writeOldSuite(out.path());
         wasKilled = killBeforeCall(call, [&] { writeNewSuite(out.path()); });
-        for (const char* file : {"changed", "kept.json"}) {
+        for (const char* file : {"changed", "jackdaw.json"}) {
             EXPECT_THAT(readFile(out.path() / file),
                         testing::AnyOf(before.at(file), after.at(file)));
         }

@@ -59,5 +59,24 @@ TEST_F(ReleasedSuite, KeepsEveryKindOfCheckAndEachReview) {
     EXPECT_THAT(run({"make", "-s", "-C", "out", "test"}).output, HasSubstr(" 0 failed"));
 }
 
+TEST_F(ReleasedSuite, ABranchOfFormatOneMergesIntoTheUpgradedFolder) {
+    open("released");
+    // The upgraded side lacks the last test, which the branch is taken to have added.
+    const std::string branch = read("out/kept.json");
+    const std::string tests = read("out/test_valve.c");
+    nlohmann::json earlier = nlohmann::json::parse(branch);
+    earlier["units"][0]["tests"].erase(2);
+    write("out/kept.json", earlier.dump());
+    fs::remove(path() / "out/test_valve.c");
+    ASSERT_EQ(keptAfter({"report", "out"}), 2);
+
+    write("out/kept.json", branch);
+    write("out/test_valve.c", tests);
+    EXPECT_THAT(jackdaw({"check", "out"}).errors, HasSubstr("merge conflict"));
+    EXPECT_EQ(keptAfter({"gen", "valve.c"}), 3);
+    EXPECT_THAT(read("out/report.json"), Not(HasSubstr("was edited")));
+    EXPECT_FALSE(fs::exists(path() / "out/kept.json"));
+}
+
 } // namespace
 } // namespace jackdaw::store

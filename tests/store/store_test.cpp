@@ -101,7 +101,7 @@ TEST(KeptFile, RefusesDamageAndLaterFormats) {
              {R"({"format": 1, "shards": [{"count": 1e99}]})", "a fraction"},
              {R"({"format": 3})", "has format 3"},
              {R"({"format": 1, "units": [{"tests": [{"name": "t", "text": []}]}]})", "text of t"},
-             {R"({"format": 2, "units": [{"tests": [{"checks": [{"kind": "odd"}]}]}]})", "odd"},
+             {R"({"format": 1, "units": [{"tests": [{"checks": [{"kind": "odd"}]}]}]})", "odd"},
              {R"({"format": 1, "files": {"../a": {}}})", "outside"}}) {
         const std::string& bytes = text;
         EXPECT_THAT([&] { (void)decodeKept(bytes, "kept.json", "kept.json"); },

@@ -102,10 +102,10 @@ private:
             }
         }
         for (const Effect& effect : effects) {
-            if (effect.kind == Effect::Kind::Create && isMutant) {
+            if (effect.kind == Effect::Kind::Create) {
                 journal_.noteNew(effect.subject);
-            } else if (effect.kind != Effect::Kind::Create && effect.kind != Effect::Kind::Other &&
-                       !own_.hold(effect) && (isMutant || !isHarmless(effect))) {
+            } else if (effect.kind != Effect::Kind::Other && !own_.hold(effect) &&
+                       (isMutant || !isHarmless(effect))) {
                 journal_.keep(effect.subject, effect.kind == Effect::Kind::Move);
             }
         }

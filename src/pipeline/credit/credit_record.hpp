@@ -4,7 +4,7 @@
 #include "pipeline/gen/unit.hpp"
 #include "store/kept.hpp"
 
-/// What kept.json remembers of the user's suite outside OUT. Its commands are not among that.
+/// What the kept file remembers of the user's suite outside OUT. Its commands are not among that.
 namespace jackdaw::gen {
 
 /// Replaces the record of each function that has goals in this run.

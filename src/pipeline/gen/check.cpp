@@ -33,10 +33,18 @@ void checkUnit(UnitRun& run, const Unit& unit, const Options& options, const sto
         }
     }
     complete(run, options, folder, jobs, false);
+    if (isNew || !run.outcome) {
+        return;
+    }
     const std::string fixture = "fixture_" + run.kept.stem + ".h";
-    if (run.outcome && !isNew && !folder.wrote(fixture, run.outcome->files.at(fixture))) {
-        run.outcome->report.notes.push_back(folder.nameOf(fixture) +
-                                            " is out of date for make: run jackdaw gen");
+    for (const auto& [file, text] : run.outcome->files) {
+        const bool isMissing =
+            folder.kept().files.contains(file) && !fs::exists(folder.path() / file);
+        if (isMissing || (file == fixture && !folder.wrote(file, text))) {
+            run.outcome->report.notes.push_back(fmt::format("{} is {} for make: run jackdaw gen",
+                                                            folder.nameOf(file),
+                                                            isMissing ? "missing" : "out of date"));
+        }
     }
 }
 
@@ -57,6 +65,13 @@ ExitStatus runCheck(Options options) {
         return recordedOptions(run.kept, options, thresholds);
     };
     auto [runs, linked] = checkedUnitsOf(folder, options.project.database);
+    for (UnitRun& run : runs) {
+        if (run.kept.plan.sources.empty() && !fs::exists(run.source.path)) {
+            run.error = std::make_exception_ptr(
+                InputError({displayName(run.source.path)}, "this file no longer exists",
+                           "if it has moved, run jackdaw gen on it, which takes its tests along"));
+        }
+    }
     loadUnits(runs, linked, options, optionsOf);
     // What has never had tests fails only a gate on coverage, whose totals lack it.
     std::erase_if(runs, [&](const UnitRun& run) {

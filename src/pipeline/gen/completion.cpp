@@ -11,6 +11,8 @@
 #include "pipeline/integration/joined_unit.hpp"
 #include "pipeline/log/field_record.hpp"
 #include "pipeline/log/field_tests.hpp"
+#include "pipeline/review/kept_checks.hpp"
+#include "pipeline/review/pin_test.hpp"
 #include "pipeline/review/renewal.hpp"
 #include "pipeline/rules/excuses.hpp"
 #include "pipeline/rules/rules.hpp"
@@ -72,8 +74,8 @@ public:
         }
         reportFieldUse(unit_, run_.kept.field, review_.tests, outcome.report);
         record(generated, outcome);
-        run_.kept.seals =
-            applyStatements(unit_, options_.settings, run_.kept.seals, outcome.report);
+        run_.kept.seals = applyStatements(unit_, options_.settings, run_.kept.seals,
+                                          pinnedValuesOf(review_), outcome.report);
         if (!unit_.program.hasSteps()) {
             addStatementGoals(outcome.report);
         }
@@ -122,7 +124,9 @@ private:
                 return isFieldTest(any) ||
                        (any.input && placeOf(*any.input) <= placeOf(test.input));
             });
-            tests.insert(place.base(), holdTest(unit_, test));
+            if (HeldTest held = holdTest(unit_, test); !addKillsToTwin(held, tests)) {
+                tests.insert(place.base(), std::move(held));
+            }
         }
         if (maySearch) {
             review_.pins.insert(pins.begin(), pins.end());

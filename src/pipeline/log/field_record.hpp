@@ -2,7 +2,7 @@
 
 #include "pipeline/review/review.hpp"
 
-/// What kept.json remembers of a log, so that a run without the log can report on it.
+/// What the kept file remembers of a log, so that a run without the log can report on it.
 namespace jackdaw::gen {
 
 /// `mined` has the log's name, uses and items, and `reached` the features that its uses show.

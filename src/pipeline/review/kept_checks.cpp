@@ -49,6 +49,13 @@ bool narrowEvent(Check& check, const Assertion& own, const Assertion& fresh) {
     return true;
 }
 
+bool holdsInOrder(std::span<const Assertion> checks, std::span<const Assertion> wanted) {
+    for (const Assertion& check : checks) {
+        wanted = wanted.subspan(!wanted.empty() && wanted.front() == check ? 1 : 0);
+    }
+    return wanted.empty();
+}
+
 bool isEvent(const Assertion& check) {
     return check.kind == AssertionKind::Called || check.kind == AssertionKind::Returned ||
            check.kind == AssertionKind::Wrote;
@@ -93,6 +100,29 @@ std::optional<TestCase> asKept(const Unit& unit, const Review& review, const Tes
     }
     observed.checks = std::move(checks);
     return observed;
+}
+
+bool addKillsToTwin(const HeldTest& fresh, std::span<HeldTest> tests) {
+    const auto twin = std::ranges::find_if(tests, [&](const HeldTest& test) {
+        return test.failure.empty() && test.kept.call == fresh.kept.call &&
+               test.kept.setUp == fresh.kept.setUp &&
+               holdsInOrder(test.kept.checks, fresh.kept.checks);
+    });
+    if (twin == tests.end()) {
+        return false;
+    }
+    // Its input may be from before a constant that it names changed.
+    twin->kept.input = fresh.kept.input;
+    twin->input = fresh.input;
+    std::ranges::copy_if(fresh.kept.kills, std::back_inserter(twin->kept.kills),
+                         [known = twin->kept.kills](const std::string& id) {
+                             return std::ranges::count(known, id) == 0;
+                         });
+    std::vector<Feature> features;
+    std::ranges::set_union(twin->features, std::span(fresh.features).last(fresh.kept.kills.size()),
+                           std::back_inserter(features));
+    twin->features = std::move(features);
+    return true;
 }
 
 } // namespace jackdaw::gen

@@ -9,4 +9,8 @@ namespace jackdaw::gen {
 [[nodiscard]] std::optional<TestCase> asKept(const Unit& unit, const Review& review,
                                              const TestRecord& kept, TestCase observed);
 
+/// Gives the kills of `fresh` to a passing one of `tests` that does the same and makes each of its
+/// checks. False when there is none.
+[[nodiscard]] bool addKillsToTwin(const HeldTest& fresh, std::span<HeldTest> tests);
+
 } // namespace jackdaw::gen

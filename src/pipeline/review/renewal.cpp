@@ -8,6 +8,7 @@
 #include "engine/workers.hpp"
 #include "pipeline/gen/kills.hpp"
 #include "pipeline/review/kept_checks.hpp"
+#include "pipeline/review/pin_test.hpp"
 #include "pipeline/rules/rules.hpp"
 
 namespace jackdaw::gen {
@@ -42,9 +43,13 @@ public:
     void run(const std::vector<Finding>& findings, verify::Replayer& replayer, unsigned jobs) {
         std::vector<HeldTest*> stale;
         std::vector<std::vector<Feature>> kills;
+        const std::vector<Feature> unclaimed = unclaimedMutants();
         for (HeldTest& test : review_.tests) {
             // Only a run shows that a kill still holds: it rests on all that the test reaches.
             std::vector<Feature> claimed = mutants_.featuresOf(test.kept.kills);
+            if (test.input && claimed.size() < test.kept.kills.size()) {
+                addReachable(*test.input, unclaimed, claimed);
+            }
             if (!unit_.mutants.empty() && test.failure.empty()) {
                 test.kept.kills.clear();
             }
@@ -82,13 +87,49 @@ public:
             take(findings[i], results[stale.size() + i].findings);
         }
         confirmKills(unit_.program, workers, narrowed_);
+        std::set<Feature> taken;
         for (std::size_t i = 0; i < narrowed_.size(); ++i) {
+            std::erase_if(narrowed_[i].features, [&](Feature feature) {
+                return std::ranges::binary_search(unclaimed, feature) &&
+                       !taken.insert(feature).second;
+            });
             passing_[i]->kept.kills = killsOf(unit_, narrowed_[i]);
         }
         confirm(replayer, workers);
     }
 
 private:
+    [[nodiscard]] std::vector<Feature> unclaimedMutants() const {
+        std::set<Feature> claimed;
+        for (const HeldTest& test : review_.tests) {
+            std::ranges::copy(mutants_.featuresOf(test.kept.kills),
+                              std::inserter(claimed, claimed.end()));
+        }
+        std::vector<Feature> unclaimed;
+        for (Feature feature = unit_.program.edgeCount(); feature < unit_.featureCount();
+             ++feature) {
+            if (!claimed.contains(feature)) {
+                unclaimed.push_back(feature);
+            }
+        }
+        return unclaimed;
+    }
+
+    /// A mutant gets another id when its text or its file's name changes. So a test that names one
+    /// which is gone is tried on all of `mutants` that it can reach.
+    void addReachable(const Input& input, std::span<const Feature> mutants,
+                      std::vector<Feature>& claimed) const {
+        const Program& program = unit_.program;
+        std::set<std::string_view> reached;
+        for (const std::uint32_t function : program.reachableFrom(input.target())) {
+            reached.insert(program.functions[function].name);
+        }
+        std::ranges::copy_if(mutants, std::back_inserter(claimed), [&](Feature feature) {
+            return reached.contains(unit_.mutants[feature - program.edgeCount()].function);
+        });
+        std::ranges::sort(claimed);
+    }
+
     [[nodiscard]] bool needsRenewal(const HeldTest& test) const {
         return !test.failure.empty() || hasNewRules(unit_, test);
     }
@@ -110,7 +151,8 @@ private:
 
     void take(Finding finding, const std::vector<Finding>& seen) {
         if (!seen.empty()) {
-            finding.fault = seen[0].fault;
+            // A hang is seen wherever the fuel happens to end.
+            finding.fault = finding.fault.kind == FaultKind::Hang ? finding.fault : seen[0].fault;
             review_.findings.push_back(std::move(finding));
         } else if (finding.fault.kind != FaultKind::Hang &&
                    finding.fault.kind != FaultKind::BrokenEnsure &&

@@ -239,28 +239,6 @@ HeldTest holdTest(const Unit& unit, const TestCase& test) {
             .marks = test.marks};
 }
 
-HeldTest pinTestOf(const Unit& unit, const Review& review) {
-    std::vector<const TestRecord*> records;
-    std::ranges::transform(review.tests, std::back_inserter(records),
-                           [](const HeldTest& test) { return &test.kept; });
-    return {{pinTestOf(unit.suite.stem, review.pins, records)}};
-}
-
-void updatePinTest(const Unit& unit, Review& review) {
-    std::erase_if(review.tests, [&](const HeldTest& test) {
-        for (const Assertion& pin :
-             isPinTest(test.kept) ? test.kept.checks : std::vector<Assertion>{}) {
-            review.pins.insert_or_assign(pin.subject, pin);
-        }
-        return isPinTest(test.kept);
-    });
-    HeldTest test = pinTestOf(unit, review);
-    if (!test.kept.checks.empty() &&
-        std::ranges::count(review.ownTests, test.kept.name, &TestReport::name) == 0) {
-        review.tests.insert(review.tests.begin(), std::move(test));
-    }
-}
-
 std::string rulesHashOf(const Unit& unit, const Input& input) {
     std::uint64_t hash = 0;
     for (const Call& call : input.calls) {

@@ -54,12 +54,6 @@ struct Review {
 /// A test as it is kept.
 [[nodiscard]] HeldTest holdTest(const Unit& unit, const TestCase& test);
 
-/// The test that pins, with the values of `review.pins`, the constants that the others name.
-[[nodiscard]] HeldTest pinTestOf(const Unit& unit, const Review& review);
-
-/// Puts that test first. A pin that is kept stays for as long as a test names its constant.
-void updatePinTest(const Unit& unit, Review& review);
-
 /// A hash of the user's rules for the functions that an input calls.
 [[nodiscard]] std::string rulesHashOf(const Unit& unit, const Input& input);
 

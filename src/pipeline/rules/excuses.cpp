@@ -33,8 +33,9 @@ bool lineHolds(const FindingReport& finding, const std::string& code) {
 
 class Statements {
 public:
-    Statements(const Unit& unit, const Settings& settings, const Seals& seals, UnitReport& report)
-        : unit_(unit), settings_(settings), old_(seals), report_(report) {}
+    Statements(const Unit& unit, const Settings& settings, const Seals& seals,
+               const std::map<std::string, std::string>& constants, UnitReport& report)
+        : unit_(unit), settings_(settings), old_(seals), constants_(constants), report_(report) {}
 
     Seals apply() {
         for (const Excuse& excuse : settings_.justifications) {
@@ -185,11 +186,20 @@ private:
         if (test == report_.tests.end()) {
             flag(entry, fmt::format("there is no test {} to count as reviewed", parts[0]));
         } else if (test->authorship != Authorship::User) {
-            const std::string stamp = stampOf(hashText(test->text));
-            if (isIntact("review " + test->name, stamp, parts[1])) {
+            const std::string key = "review " + test->name;
+            const auto pins = constants_.find(test->name);
+            const std::string stamp =
+                stampOf(hashText(test->text + (pins != constants_.end() ? pins->second : "")));
+            // A review from before its constants were pinned takes them as they are now.
+            const std::string ofText = stampOf(hashText(test->text));
+            if (old_.contains(key) ? old_[key] == ofText : parts[1] == ofText) {
+                old_[key] = stamp;
+            }
+            if (isIntact(key, stamp, parts[1])) {
                 test->authorship = Authorship::Reviewed;
             } else {
-                flag(entry, fmt::format("{0} has changed since its review; once you have read it "
+                flag(entry, fmt::format("{0}, or a constant that it names, has changed since its "
+                                        "review; once you have read it "
                                         "again, list it as \"{0}@{1}\"",
                                         test->name, stamp));
             }
@@ -198,7 +208,8 @@ private:
 
     const Unit& unit_;
     const Settings& settings_;
-    const Seals& old_;
+    Seals old_;
+    const std::map<std::string, std::string>& constants_;
     UnitReport& report_;
     Seals seals_;
 };
@@ -206,8 +217,8 @@ private:
 } // namespace
 
 Seals applyStatements(const Unit& unit, const Settings& settings, const Seals& seals,
-                      UnitReport& report) {
-    return Statements(unit, settings, seals, report).apply();
+                      const std::map<std::string, std::string>& constants, UnitReport& report) {
+    return Statements(unit, settings, seals, constants, report).apply();
 }
 
 } // namespace jackdaw::gen
