@@ -8,8 +8,8 @@
 #include "frontend/parse/limits.hpp"
 #include "frontend/probes.hpp"
 #include "frontend/probes/choice_marks.hpp"
+#include "frontend/refused_functions.hpp"
 #include "frontend/source_text.hpp"
-#include "frontend/system_calls.hpp"
 #include "model/declaration.hpp"
 
 namespace jackdaw::frontend {
@@ -170,7 +170,7 @@ InstrumentedUnit instrumentUnit(const InstrumentRequest& request) {
         } else {
             noteOmissions(file, symbols, program);
         }
-        refuseSystemCalls(program, symbols);
+        refuseFunctions(file, program, symbols);
         std::string helpers = macrosInTypes(file) + addCrossingConditions(program);
         for (std::uint32_t index = 0; index < program.functions.size(); ++index) {
             if (const FunctionDecl* definition = symbols.definitionOf(index)) {

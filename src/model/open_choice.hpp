@@ -27,7 +27,7 @@ enum class Choice : std::uint8_t {
         "what variables hold after longjmp",
         "what a volatile struct holds",
         "padding, or the unset bytes of a union",
-        "the address that the linker gives a symbol",
+        "the address that the linker gives a symbol, or what is put there",
         "what the optimiser knows",
         "where floating-point results are rounded",
         "the line that the code stands on"};

@@ -77,11 +77,12 @@ std::string redefinitionOf(const Target& target, const std::string& name) {
     return "#undef " + name + "\n" + (definition ? "#define " + name + *definition + "\n" : "");
 }
 
-/// Those of `builtins` for which a compiler's `__has_builtin` holds.
-std::set<std::string> builtinsOf(Words command, const Words& builtins) {
-    std::string question = "#ifdef __has_builtin\n";
-    for (const std::string& name : builtins) {
-        question += fmt::format("#if __has_builtin({0})\n{0}\n#endif\n", name);
+/// Those of `operands` for which a compiler's `test` holds.
+std::set<std::string> operandsThatPass(Words command, const std::string& test,
+                                       const Words& operands) {
+    std::string question = "#ifdef " + test + "\n";
+    for (const std::string& name : operands) {
+        question += fmt::format("#ifndef {1}\n#if {0}({1})\n{1}\n#endif\n#endif\n", test, name);
     }
     append(command, {"-E", "-P"});
     const std::string answer = askCompiler(command, question + "#endif\n").output;
@@ -93,18 +94,29 @@ std::set<std::string> builtinsOf(Words command, const Words& builtins) {
     return known;
 }
 
-std::string builtinTestsOf(const Target& target, const std::set<std::string>& names) {
-    const Words builtins = allMatches({names.begin(), names.end()}, "__builtin_*");
-    if (!names.contains("__has_builtin") || builtins.empty()) {
-        return "";
+/// Gives `__has_builtin` and its kin the target's answers, where gcc or clang would give others.
+std::string featureTestsOf(const Target& target, const std::set<std::string>& names) {
+    Words operands = allMatches({names.begin(), names.end()}, "__builtin_*");
+    for (const std::string& name : names) {
+        if (name[0] == operandMark && !name.substr(1).starts_with("__builtin_")) {
+            operands.push_back(name.substr(1));
+        }
     }
-    const std::set<std::string> known = builtinsOf(target.command, builtins);
-    if (known == builtinsOf({"gcc"}, builtins) && known == builtinsOf({clangProgram}, builtins)) {
-        return "";
-    }
-    std::string text = "#undef __has_builtin\n#define __has_builtin(name) JACKDAW_HAS##name\n";
-    for (const std::string& name : known) {
-        text += "#define JACKDAW_HAS" + name + " 1\n";
+    std::string text;
+    for (const std::string test : {"__has_builtin", "__has_attribute", "__has_c_attribute",
+                                   "__has_feature", "__has_extension"}) {
+        if (!names.contains(test) || operands.empty()) {
+            continue;
+        }
+        const std::set<std::string> known = operandsThatPass(target.command, test, operands);
+        if (known == operandsThatPass({"gcc"}, test, operands) &&
+            known == operandsThatPass({clangProgram}, test, operands)) {
+            continue;
+        }
+        text += fmt::format("#undef {0}\n#define {0}(name) JACKDAW{0}_##name\n", test);
+        for (const std::string& name : known) {
+            text += fmt::format("#define JACKDAW{}_{} 1\n", test, name);
+        }
     }
     return text;
 }
@@ -160,7 +172,7 @@ std::string compilerMacrosOf(const Target& target, std::span<const Description* 
         text += redefinitionOf(target, name);
     }
     text += asksIdentity ? otherCompilersBuiltins : "";
-    return text + builtinTestsOf(target, names);
+    return text + featureTestsOf(target, names);
 }
 
 std::string vendorMacrosOf(Family family) {

@@ -8,6 +8,10 @@
 /// Lines of C that give the stand-in the target's predefined macros.
 namespace jackdaw::toolchain {
 
+/// Among the names that code uses, this precedes each that a directive may give to
+/// `__has_attribute` or its kin, also through a macro.
+inline constexpr char operandMark = '(';
+
 /// Those that name the processor and its integer types, which the C library's headers read too.
 [[nodiscard]] std::string processorMacrosOf(const Target& target);
 

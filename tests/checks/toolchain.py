@@ -170,3 +170,47 @@ def check_a_gcc_that_is_not_installed_keeps_its_version():
     write("u.c", "int f(void) { return __GNUC__ * 100 + sizeof(long); }")
     database("/opt/absent/bin/gcc-47 -m32 -c u.c")
     returns("-p .", 4704)
+
+
+def check_a_constant_that_is_programmed_later_proves_nothing():
+    write("u.c", '__no_init const unsigned serial @ 0x0800FC00;\nconst short cal[2] __attribute__((section(".cal"))) = { 1, 2 };\n'
+                 "int f(int i) { if (serial == 0xFFFFFFFFu) return 0; if (cal[i & 1] > 9) return 2; return 1; }")
+    database("iccarm --cpu=Cortex-M3 -e -c u.c")
+    gen("-p .")
+    require(goals("branch", "infeasible") == goals("mutation", "infeasible") == 0 < goals("branch", "total"), "there is a proof")
+
+
+def check_feature_tests_are_those_of_the_projects_compiler():
+    write("u.c", "#include <stddef.h>\n#include <stdlib.h>\n#define HAS(name) __has_attribute(name)\nint f(void) {\n"
+                 "#if HAS(optimize) && !__has_attribute(overloadable)\n return 1101;\n#endif\n return 2202; }")
+    database("gcc -c u.c")
+    returns("-p .", 1101)
+
+
+def check_a_barrier_lets_memory_change():
+    write("u.c", 'int flag;\nint f(void) { flag = 0; __asm volatile("" ::: "memory"); if (flag) return 9; return 2; }')
+    database(f"{ARM} -c u.c")
+    proves_nothing("-p .")
+    passes("test-target")
+
+
+def check_named_registers_are_scripted_and_checked():
+    write("u.c", """
+#include <intrinsics.h>
+register char *stack_ptr __asm("sp");
+void set_level(unsigned v) { register unsigned r __asm("basepri");
+    r = v & 0xFF; }
+int is_masked(void) { register unsigned r __asm("primask"); if (r) return 1; return 0; }
+int has_stack(void) { __istate_t state = 0; return stack_ptr != 0 && !state; }""")
+    keil("", "<File><FilePath>u.c</FilePath></File>")
+    gen("-p k.uvprojx")
+    require(not findings() and "asm_register_basepri" in test_text() and "asm_register_primask" in test_text(), test_text())
+    catches("u.c", ("return 1", "return 3"), ("0xFF", "0"))
+
+
+def check_a_conversion_that_newlib_nano_lacks_is_refused_by_name():
+    write("u.c", '#include <stdio.h>\nint wide(char *b, unsigned long long v) { return snprintf(b, 24, "%d%%%llu", 1, v); }\n'
+                 'int narrow(char *b, int v) { return snprintf(b, 24, "%%llu %ld", (long)v); }')
+    database(f"{ARM} --specs=nano.specs -c u.c")
+    require("%llu, which newlib-nano lacks" in gen(f"-p . {QUICK}"), "the conversion is not named")
+    require("narrow(" in test_text() and "wide(" not in test_text(), "the wrong function is refused")

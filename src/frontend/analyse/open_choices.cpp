@@ -40,6 +40,16 @@ bool isDefinedElsewhere(const ValueDecl& symbol) {
                       !libraryFunction(function->getName()).isReal);
 }
 
+/// A constant with no initialiser, or in a section of its own, gets its value after the build, as a
+/// serial number or a calibration does.
+bool isProgrammedLater(const ValueDecl& symbol, const ASTContext& context) {
+    const auto* variable = dyn_cast<VarDecl>(&symbol);
+    return variable != nullptr && variable->hasGlobalStorage() &&
+           variable->hasDefinition() != VarDecl::DeclarationOnly &&
+           context.getBaseElementType(variable->getType()).isConstQualified() &&
+           (variable->getAnyInitializer() == nullptr || variable->hasAttr<SectionAttr>());
+}
+
 /// The name at the root of an lvalue, unless that lies behind a pointer.
 const DeclRefExpr* rootNameOf(const Expr& lvalue) {
     const Expr* part = lvalue.IgnoreParens();
@@ -141,6 +151,10 @@ private:
             subscript != nullptr &&
             subscript->getBase()->IgnoreParenImpCasts()->getType()->isConstantArrayType()) {
             onlyUsed_.insert(subscript->getBase());
+        }
+        if (const auto* own = dyn_cast<DeclRefExpr>(&value);
+            own != nullptr && isProgrammedLater(*own->getDecl(), context_)) {
+            found.push_back({Choice::LinkerSymbol, Form::Symbol, own});
         }
         const auto* unary = dyn_cast<UnaryOperator>(&value);
         const auto* cast = dyn_cast<ImplicitCastExpr>(&value);

@@ -2,13 +2,19 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "project/cross/assembly.hpp"
 #include "project/cross/assembly_block.hpp"
 #include "project/cross/layout_edits.hpp"
 #include "project/host_build.hpp"
+#include "support/c_text.hpp"
 
 namespace jackdaw {
 namespace {
+
+/// What stays of a header of intrinsics, whose functions become stubs.
+constexpr const char* intrinsicTypes = "typedef unsigned __istate_t;";
 
 bool isAmong(std::string_view text, std::initializer_list<std::string_view> choices) {
     return std::ranges::find(choices, text) != choices.end();
@@ -89,10 +95,62 @@ private:
             CTokens(tokens_).subspan(open + 1, close - open - 1), std::back_inserter(inside),
             [&](const CToken& token) { return token.directive == tokens_[at].directive; });
         const bool isInFunction = depth_ > 0 || tokens_[at].directive != 0;
+        // A compiler barrier means the same here, and tells proofs that memory may change.
+        if (isInFunction && textAt(at) != "__ASM" && !inside.empty() &&
+            toolchain::matches(spellingOf(inside), R"(""*:*:*"memory")") &&
+            std::ranges::count(inside, "(", &CToken::text) == 0) {
+            return close;
+        }
+        if (const std::size_t end = replaceNamedRegister(at, close); end != 0) {
+            return end;
+        }
         replace(at, close,
                 !isInFunction || followsDeclarator(at) ? ""
                 : textAt(open) == "{"                  ? cForAssemblyBlock(inside, names_)
                                                        : cForAssembly(inside));
+        return close;
+    }
+
+    /// `register unsigned mask asm("primask");` becomes a volatile variable, which tests can script
+    /// and check. Zero for any other assembly, as for a register that only holds an operand.
+    std::size_t replaceNamedRegister(std::size_t at, std::size_t close) {
+        std::size_t first = at;
+        while (first > 0 && textAt(first) != "register" &&
+               (tokens_[first - 1].isWord() || textAt(first - 1) == "*")) {
+            --first;
+        }
+        const std::string name = cIdentifier(textAt(close - 1));
+        if (textAt(first) != "register" || at < first + 3 || textAt(close + 1) != ";" ||
+            tokens_[at].directive != 0) {
+            return 0;
+        }
+        const std::string type = spellingOf(CTokens(tokens_).subspan(first + 1, at - first - 2));
+        const std::string_view variable = textAt(at - 1);
+        if (depth_ == 0) {
+            replace(first, close, fmt::format("extern {} volatile {}", type, variable));
+            return close;
+        }
+        if (!toolchain::matches(name,
+                                "sp lr pc r1[345] ra *psr* primask basepri* faultmask control "
+                                "msp* psp* fpscr fpexc cp1*")) {
+            return 0;
+        }
+        // Functions use one name for different registers, so the rest of the block gets another.
+        std::string text = fmt::format("extern {} volatile asm_register_{}", type, name);
+        text.append(std::count(textAt(first).begin(), textAt(close).end(), '\n'), '\n');
+        std::size_t last = close;
+        for (std::size_t next = close + 1, open = 1; next < tokens_.size() && open > 0; ++next) {
+            open += textAt(next) == "{" ? 1 : textAt(next) == "}" ? -1 : 0;
+            if (textAt(next) == variable && textAt(next - 1) != "." &&
+                !(textAt(next - 1) == ">" && textAt(next - 2) == "-")) {
+                text.append(textAt(last).end(), textAt(next).begin())
+                    .append("asm_register_" + name);
+                last = next;
+            }
+        }
+        replacements.push_back({static_cast<std::size_t>(textAt(first).data() - text_.data()),
+                                {textAt(first).begin(), textAt(last).end()},
+                                std::move(text)});
         return close;
     }
 
@@ -130,10 +188,10 @@ private:
 
     void replaceInclude(std::size_t hash, const IncludePath& path) {
         if (isAmong(textAt(hash + 2), {"\"intrinsics.h\"", "\"arm_acle.h\"", "\"arm_compat.h\""})) {
-            replace(hash, hash + 2, "");
+            replace(hash, hash + 2, intrinsicTypes);
         } else if (isAmong(textAt(hash + 3), {"intrinsics", "arm_acle", "arm_compat"}) &&
                    textAt(hash + 6) == ">") {
-            replace(hash, hash + 6, "");
+            replace(hash, hash + 6, intrinsicTypes);
         } else if (const Include include = includeAt(tokens_, hash, path);
                    !include.respelt.empty()) {
             replace(hash, include.last, "#include " + include.respelt);

@@ -4,6 +4,7 @@
 #include "support/error.hpp"
 #include "system/files.hpp"
 #include "system/input_file.hpp"
+#include "toolchain/macros.hpp"
 #include "toolchain/memo.hpp"
 
 namespace jackdaw {
@@ -19,6 +20,11 @@ FileOutline outlineOf(std::string_view text) {
     const std::vector<CToken> tokens = cTokensOf(text);
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         const std::string_view word = tokens[at].text;
+        if (tokens[at].directive != 0 && at >= 2 && at + 1 < tokens.size() && tokens[at].isWord() &&
+            tokens[at - 1].text == "(" && tokens[at + 1].text == ")" && tokens[at - 2].isWord() &&
+            tokens[at - 2].text != "defined" && std::isdigit(word[0]) == 0) {
+            outline.names.insert(toolchain::operandMark + std::string(word));
+        }
         if (word[0] == '_') {
             outline.names.emplace(word);
         } else if (word == "#" && at + 2 < tokens.size() && tokens[at + 1].text == "include") {
