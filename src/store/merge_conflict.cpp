@@ -9,6 +9,21 @@
 namespace jackdaw::store {
 namespace {
 
+enum class Part : std::uint8_t { Both, Ours, Base, Theirs };
+
+Part partAfter(std::string_view line, Part part) {
+    if (line.starts_with("<<<<<<< ")) {
+        return Part::Ours;
+    }
+    if (part == Part::Ours && line.starts_with("|||||||")) {
+        return Part::Base;
+    }
+    if (part != Part::Both && line.starts_with("=======")) {
+        return Part::Theirs;
+    }
+    return line.starts_with(">>>>>>> ") ? Part::Both : part;
+}
+
 bool doTheSame(const KeptTest& first, const KeptTest& second) {
     return first.setUp == second.setUp && first.call.function == second.call.function &&
            first.call.arguments == second.call.arguments;
@@ -54,17 +69,12 @@ std::optional<std::array<std::string, 2>> sidesOfConflict(std::string_view text,
     if (!text.starts_with("<<<<<<< ") && text.find("\n<<<<<<< ") == std::string_view::npos) {
         return std::nullopt;
     }
-    enum class Part : std::uint8_t { Both, Ours, Base, Theirs };
     std::array<std::string, 2> sides;
     Part part = Part::Both;
     text.remove_suffix(text.ends_with('\n') ? 1 : 0);
     for (const std::string_view line : split(text, '\n')) {
         const Part before = part;
-        part = line.starts_with("<<<<<<< ")                        ? Part::Ours
-               : part == Part::Ours && line.starts_with("|||||||") ? Part::Base
-               : part != Part::Both && line.starts_with("=======") ? Part::Theirs
-               : line.starts_with(">>>>>>> ")                      ? Part::Both
-                                                                   : part;
+        part = partAfter(line, part);
         for (const Part side : {Part::Ours, Part::Theirs}) {
             const bool isOfSide = part == before && (part == Part::Both || part == side);
             if (isOfSide || keepsLines) {

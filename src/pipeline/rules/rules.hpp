@@ -36,9 +36,6 @@ private:
     std::filesystem::path unit_;
 };
 
-/// How the statement that checks an `ensure` starts in a test.
-inline constexpr std::string_view ensureStatement = "    CHECK(jackdaw_ensure";
-
 /// For each `ensure` of `targets`, a goal that only its breach would meet.
 [[nodiscard]] std::vector<Goal> breachGoals(const Program& program,
                                             std::span<const std::uint32_t> targets);
