@@ -231,6 +231,9 @@ bool Campaign::absorb(std::span<const Turn> turns, std::vector<search::TaskResul
         for (Finding& finding : result.findings) {
             note(std::move(finding));
         }
+        for (const auto& [edge, reason] : result.discards) {
+            discards_.try_emplace(edge, reason);
+        }
         for (const auto& [feature, sighting] : result.closest) {
             search::Sighting& best = closest_[feature];
             best = sighting.distance < best.distance ? sighting : best;

@@ -43,6 +43,7 @@ public:
     [[nodiscard]] const std::vector<bool>& shown() const { return shown_; }
     [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
     [[nodiscard]] const std::map<Feature, search::Sighting>& closest() const { return closest_; }
+    [[nodiscard]] const std::map<Feature, std::string>& discards() const { return discards_; }
     [[nodiscard]] bool crashesWorkers(std::uint32_t function) const {
         return subjects_[function].crashes >= mostCrashes;
     }
@@ -90,6 +91,7 @@ private:
     std::vector<std::uint32_t> wantedIn_; ///< How many, for each function.
     std::vector<Finding> findings_;
     std::map<Feature, search::Sighting> closest_;
+    std::map<Feature, std::string> discards_;
 };
 
 } // namespace jackdaw::engine

@@ -43,6 +43,7 @@ public:
             } else if (const auto* cast = dyn_cast<CastExpr>(&node);
                        cast != nullptr && cast->getCastKind() == CK_IntegralToPointer) {
                 notePeripheral(body_, *cast);
+                watchNumber(*cast);
             } else if (const auto* binary = dyn_cast<BinaryOperator>(&node);
                        binary != nullptr && binary->getOpcode() == BO_Sub &&
                        binary->getRHS()->getType()->isPointerType() &&
@@ -88,6 +89,16 @@ private:
         }
         return isNarrow && isElement(lvalue) && !copied_.contains(&lvalue) &&
                (variable == nullptr || !variable->getType().isConstant(context_));
+    }
+
+    /// The number may be one that the search made up.
+    void watchNumber(const CastExpr& cast) {
+        if (isa<ExplicitCastExpr>(cast) && !isConstant(cast, context_) &&
+            !isConstant(*cast.getSubExpr(), context_)) {
+            body_.file.edits.wrap(cast.getSubExpr()->getSourceRange(),
+                                  "({ __auto_type jackdaw_place = +(",
+                                  "); jackdaw_point(jackdaw_place); jackdaw_place; })");
+        }
     }
 
     void checkDifference(const BinaryOperator& difference) {

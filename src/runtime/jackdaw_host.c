@@ -200,6 +200,15 @@ static void enter_test(void) {
     alarm(15 * JACKDAW_TIME_LIMIT);
 }
 
+/* The test has limits of its own. */
+static int await_test(pid_t child, int* status) {
+    pid_t ended;
+    limit_time_outside_tests(0);
+    ended = waitpid(child, status, 0);
+    limit_time_outside_tests(1);
+    return ended == child;
+}
+
 #ifndef JACKDAW_UNITY
 static int passes(const struct jackdaw_test* test) {
     int status = 0;
@@ -207,23 +216,26 @@ static int passes(const struct jackdaw_test* test) {
     /* A test that calls exit(0) must not pass on the checks that it skipped. */
     int* has_ended = mmap(NULL, PAGE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     pid_t child = has_ended == MAP_FAILED ? -1 : fork();
-    int is_complete;
+    int is_complete, hangs;
     if (child == 0) {
         enter_test();
         status = jackdaw_run(test) ? CHECKS_FAILED : 0;
         *has_ended = 1;
         exit(status); /* Through exit, so that coverage is written. */
     }
-    if (child < 0 || waitpid(child, &status, 0) != child) {
+    if (child < 0 || !await_test(child, &status)) {
         printf("FAIL %s: cannot run: %s\n", test->name, strerror(errno));
         return 0;
     }
     is_complete = *has_ended;
     munmap(has_ended, PAGE);
     refusal = take_refusal();
+    hangs = WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM);
+    if (hangs && is_complete)
+        end_test("hangs"); /* In a destructor, which each further test would wait for too. */
     if (refusal)
         printf("FAIL %s: %s\n", test->name, refusal);
-    else if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM))
+    else if (hangs)
         printf("FAIL %s: hangs\n", test->name);
     else if (WIFSIGNALED(status))
         printf("FAIL %s: %s\n", test->name, strsignal(WTERMSIG(status)));

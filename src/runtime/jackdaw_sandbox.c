@@ -4,6 +4,7 @@
  * From before the first constructor, a call that may do harm raises SIGSYS. The handler makes the
  * call after all if it serves coverage, a sanitizer or a temporary file, and else ends the test.
  */
+#include <time.h>
 #include <ucontext.h>
 
 #include "jackdaw_filter.c"
@@ -191,6 +192,32 @@ __attribute__((noinline)) static void confine(char** environment) {
     enter_filter(SECCOMP_RET_TRAP);
 }
 
+/* The limits on what runs outside any test. No child inherits such timers, and the tested code's
+ * own `alarm` leaves them alone. The last two end code that has blocked the signal. */
+static struct {
+    int clock, signal, seconds, id;
+} limits[] = {{CLOCK_PROCESS_CPUTIME_ID, SIGXCPU, JACKDAW_TIME_LIMIT, -1},
+              {CLOCK_MONOTONIC, SIGXCPU, 15 * JACKDAW_TIME_LIMIT, -1},
+              {CLOCK_PROCESS_CPUTIME_ID, SIGKILL, 2 * JACKDAW_TIME_LIMIT, -1},
+              {CLOCK_MONOTONIC, SIGKILL, 16 * JACKDAW_TIME_LIMIT, -1}};
+
+static void end_hang(int number) {
+    (void)number;
+    end_test("hangs");
+}
+
+static void limit_time_outside_tests(int is_on) {
+    unsigned i;
+    signal(SIGXCPU, is_on ? end_hang : SIG_DFL);
+    for (i = 0; i < sizeof limits / sizeof *limits; ++i) {
+        struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = limits[i].signal};
+        const long times[4] = {0, 0, is_on ? limits[i].seconds : 0, 0};
+        if (limits[i].id < 0)
+            syscall(SYS_timer_create, limits[i].clock, &event, &limits[i].id);
+        syscall(SYS_timer_settime, limits[i].id, 0, times, NULL);
+    }
+}
+
 /* MemorySanitizer has not started yet. */
 #if defined __clang__ && __clang_major__ >= 14
 __attribute__((disable_sanitizer_instrumentation))
@@ -201,6 +228,7 @@ before_constructors(int argc, char** argv, char** environment) {
     if (__msan_init)
         __msan_init();
     confine(environment);
+    limit_time_outside_tests(1);
 }
 
 __attribute__((used, section(".preinit_array"))) static void (*const first_of_all)(

@@ -288,12 +288,24 @@ void jackdaw_place_function(unsigned long address, void* stub) {
     jackdaw_divert((void*)address, stub);
 }
 
+/* Zero seconds lift the limit. Without a handler, its end kills the process. */
+static void limit_time(long seconds, void (*handler)(void)) {
+    long action[5] = {(long)handler, 0, 0, 0, 0};
+    long limit[4] = {0, 0, seconds, 0};
+    jackdaw_linux(PROFILE_ALARM, (long)action, 0, 8, SIGACTION);
+    jackdaw_linux(2, (long)limit, 0, 0, SETITIMER);
+}
+
+static void end_hanging_constructor(void) {
+    jackdaw_print("FAIL: outside any test, a constructor hangs\n");
+    jackdaw_linux(1, 0, 0, 0, EXIT);
+}
+
 static int passes(const struct jackdaw_test* test) {
     int status = -1;
     long child = jackdaw_linux(0, 0, 0, 0, FORK);
     if (child == 0) {
-        long limit[4] = {0, 0, TIME_LIMIT, 0};
-        jackdaw_linux(2, (long)limit, 0, 0, SETITIMER);
+        limit_time(TIME_LIMIT, 0);
         jackdaw_linux(jackdaw_run(test) ? CHECKS_FAILED : 0, 0, 0, 0, EXIT);
     }
     jackdaw_linux(child, (long)&status, 0, 0, WAIT4);
@@ -310,8 +322,10 @@ __attribute__((used)) void jackdaw_start(void) {
     void (*const* constructor)(void);
     const struct jackdaw_test* test;
     unsigned counts[2] = {0, 0};
+    limit_time(TIME_LIMIT, end_hanging_constructor);
     for (constructor = __init_array_start; constructor < __init_array_end; ++constructor)
         (*constructor)();
+    limit_time(0, end_hanging_constructor);
     for (test = jackdaw_tests; test; test = test->next) {
         if (lacks_registers)
             report("SKIP ", test, ": QEMU cannot map its unit's registers");

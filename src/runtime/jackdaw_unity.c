@@ -43,7 +43,7 @@ void jackdaw_begin_test(void) {
         errno = 0;
         return;
     }
-    if (child < 0 || waitpid(child, &status, 0) != child)
+    if (child < 0 || !await_test(child, &status))
         UnityFail(strerror(errno), Unity.CurrentTestLineNumber);
     refusal = take_refusal();
     if (refusal)

@@ -26,6 +26,7 @@ void jackdaw_callee(void* function, unsigned site);
 void jackdaw_subtracted(jackdaw_address left, jackdaw_address right);
 void jackdaw_leapt(jackdaw_address from, jackdaw_address to, unsigned site);
 void jackdaw_taken_apart(jackdaw_size number);
+int jackdaw_made_pointer(jackdaw_size number);
 int jackdaw_round(unsigned site);
 void jackdaw_variadic_argument(unsigned size, int is_float, int is_pointer);
 unsigned jackdaw_enter_variadic(void);
@@ -106,8 +107,9 @@ JACKDAW_INLINE void jackdaw_at(unsigned site, int is_inexact) {
     }
 }
 
-/* These two are macros, so that nothing is left of them where no rare thing is looked for. */
+/* These are macros, so that nothing is left of them where no rare thing is looked for. */
 #define jackdaw_scramble(number) (void)JACKDAW_RARELY(jackdaw_check_number(number))
+#define jackdaw_point(number) (void)JACKDAW_RARELY(jackdaw_made_pointer((jackdaw_size)number))
 #define jackdaw_leave_unset(local) (void)JACKDAW_RARELY(jackdaw_fill(&local, sizeof local))
 
 JACKDAW_INLINE int jackdaw_check_number(jackdaw_bits number) {

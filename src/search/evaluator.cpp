@@ -1,5 +1,6 @@
 #include "search/evaluator.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace jackdaw::search {
@@ -16,6 +17,13 @@ std::vector<Feature> Evaluator::edges() const {
         }
     }
     return taken;
+}
+
+bool takesEdges(const Input& input, std::span<const Feature> features, Evaluator& evaluator) {
+    return passes(evaluator.run(input).ending) &&
+           std::ranges::all_of(features, [&](Feature feature) {
+               return feature >= evaluator.program.edgeCount() || evaluator.hits[feature] != 0;
+           });
 }
 
 } // namespace jackdaw::search

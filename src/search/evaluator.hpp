@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/test_case.hpp"
@@ -36,6 +37,9 @@ struct Run {
     Sighting focus;
     std::vector<Approach> approaches;
     std::vector<std::uint32_t> infected; ///< The tracked mutants that would change a value.
+    std::string_view whyDiscarded;       ///< For the user, where the run can be no test.
+    bool isAtInventedAddress = false;    ///< Of the fault. The target may have memory there.
+    bool hasUnequalTexts = false;        ///< `strcmp` or its kin found a difference.
 };
 
 /// One evaluation of a condition. The operands of a pointer comparison are `Pointer` bits.
@@ -119,11 +123,17 @@ public:
     std::uint32_t fuelLimit = fullFuel; ///< The loop rounds and calls that one run may take.
     std::uint64_t work = 0;             ///< In fuel, overheads included.
     std::uint64_t executions = 0;
+    /// What `strcmp` and its kin give, with a sign. Zero: the difference of two bytes.
+    int comparisonSize = 0;
     /// Once set, each run takes more work than any budget has, and `kills` tries no more mutants.
     std::atomic<bool> isLate = false;
 
     /// The most that a test may take.
     static constexpr std::uint32_t fullFuel = 1U << 21U;
 };
+
+/// Whether `input` passes, and takes all the edges among `features`.
+[[nodiscard]] bool takesEdges(const Input& input, std::span<const Feature> features,
+                              Evaluator& evaluator);
 
 } // namespace jackdaw::search

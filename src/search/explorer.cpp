@@ -100,8 +100,20 @@ Sighting Explorer::attempt(Draft& draft, bool mustRepair) {
     return attemptAsIs(copy, mustRepair);
 }
 
+void Explorer::noteDiscard(const Run& run) {
+    // Most discarded runs are like the one before.
+    constexpr std::uint64_t sampled = 32;
+    if (run.whyDiscarded.empty() || (++discardedRuns_ > sampled && discardedRuns_ % sampled != 0)) {
+        return;
+    }
+    for (const Feature edge : evaluator.edges()) {
+        discards_.try_emplace(edge, run.whyDiscarded);
+    }
+}
+
 Sighting Explorer::attemptAsIs(Draft& draft, bool mustRepair) {
     const Run* run = &evaluator.run(draft.input());
+    noteDiscard(*run);
     if (run->ending == Ending::Faulted) {
         run = recover(draft, *run, mustRepair);
     }
@@ -219,6 +231,11 @@ TaskResult Explorer::result() {
     for (const EntryPointer& entry : archive.entries()) {
         result.inputs.push_back(entry->candidate);
         result.inputs.back().hasMetMutants |= meetsMutants(entry->candidate.input);
+    }
+    for (const auto& [edge, reason] : discards_) {
+        if (!archive.isShown(edge)) {
+            result.discards.push_back({edge, std::string(reason)});
+        }
     }
     evaluator.fuelLimit = Evaluator::fullFuel;
     for (const Feature feature : archive.frontier(true)) {

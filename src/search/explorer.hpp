@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "search/archive.hpp"
 #include "search/findings.hpp"
@@ -54,6 +55,7 @@ private:
     void admit(const Input& input, bool isNews);
     [[nodiscard]] bool meetsMutants(const Input& input) const;
     void tryUntried();
+    void noteDiscard(const Run& run);
 
     Dictionary dictionary_;
     FindingLog findings_;
@@ -61,6 +63,8 @@ private:
     Focus focus_;
     Input fallback_;
     std::vector<EntryPointer> lent_; ///< Keeps a mutation's sibling alive.
+    std::map<Feature, std::string_view> discards_;
+    std::uint64_t discardedRuns_ = 0;
     std::uint64_t end_ = 0;
 };
 

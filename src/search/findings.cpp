@@ -150,7 +150,9 @@ bool isPrecondition(Evaluator& evaluator, const Fault& fault, const Input& input
         traced = input;
     }
     Trace trace;
-    evaluator.trace(traced, trace);
+    if (evaluator.trace(traced, trace).isAtInventedAddress) {
+        return true;
+    }
     const bool needsOutside =
         std::ranges::any_of(
             trace.slots,

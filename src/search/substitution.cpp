@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "search/compared_texts.hpp"
 #include "search/objects.hpp"
 
 namespace jackdaw::search {
@@ -262,24 +263,7 @@ private:
             if (text.comparisons != index_ || text.place.to != Pointer::To::Object) {
                 continue;
             }
-            const Object& object = mutation_.draft.input().objects[text.place.index];
-            const auto end = static_cast<std::uint32_t>(text.place.offset + text.other.size());
-            std::vector<Leaf> leaves;
-            collectLeaves(types_, object.type, text.place.offset, end, TypeKind::Integer, leaves);
-            if (object.role == Role::Memory && sizeOf(types_, object) < end) {
-                mutation_.draft.reshape().objects[text.place.index].count =
-                    countFor(types_, object, end);
-            }
-            for (const Leaf& leaf : leaves) {
-                if (leaf.offset >= text.place.offset && leaf.offset + leaf.size <= end &&
-                    types_[leaf.type].kind == TypeKind::Integer) {
-                    Leaf within = leaf;
-                    within.offset -= text.place.offset;
-                    mutation_.draft.set(
-                        {leaf, static_cast<std::uint16_t>(text.place.index)},
-                        loadLeaf(reinterpret_cast<const std::uint8_t*>(text.other.data()), within));
-                }
-            }
+            writeOtherText(types_, text, mutation_.draft);
             if (tryIt_()) {
                 return true;
             }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "search/alignment.hpp"
+#include "search/compared_texts.hpp"
 #include "search/explorer.hpp"
 #include "search/merge.hpp"
 #include "search/overruns.hpp"
@@ -49,16 +50,16 @@ TestCase finish(const Candidate& candidate, const Task& task, Evaluator& evaluat
     const std::size_t killed = mutants.size();
     const std::uint32_t fuel = evaluator.run(candidate.input).fuel;
     const Liberty liberty = libertyOf(program, candidate.input);
+    const bool comparesTexts = hasComparedTexts(candidate.input, evaluator);
+    const Reliance reliance = relianceOf(candidate.input, evaluator);
     const std::uint64_t end = evaluator.work + task.work;
     for (const Proof proof : {Proof::Differs, Proof::Asserted}) {
         evaluator.fuelLimit = std::min(2 * fuel + 200, Evaluator::fullFuel);
         const Input input = shrink(program, candidate.input, [&](const Input& smaller) {
             if (evaluator.work > end || libertyOf(program, smaller) > liberty ||
                 !keepsTo(program, task.scenario, smaller) ||
-                !passes(evaluator.run(smaller).ending) ||
-                !std::ranges::all_of(candidate.features, [&](Feature feature) {
-                    return feature >= program.edgeCount() || evaluator.hits[feature] != 0;
-                })) {
+                !takesEdges(smaller, candidate.features, evaluator) ||
+                (comparesTexts && relianceOf(smaller, evaluator) > reliance)) {
                 return false;
             }
             // The mutant that was last lost is the likeliest to be lost again.
@@ -148,7 +149,9 @@ TaskResult resultOf(const Task& task, Evaluator& evaluator) {
         if (task.kind == TaskKind::Measure) {
             result.inputs.push_back(measure(candidate, evaluator));
         } else if (task.kind == TaskKind::Finish) {
-            result.tests.push_back(finish(candidate, task, evaluator));
+            result.tests.push_back(
+                finish(task.scenario.empty() ? withPortableTexts(candidate, evaluator) : candidate,
+                       task, evaluator));
         } else {
             result.tests.push_back(
                 evaluator.observe(candidate.input, mutantsIn(program, candidate.features)));

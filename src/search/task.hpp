@@ -80,6 +80,12 @@ struct Closest {
     Sighting sighting;
 };
 
+/// An edge that a run took, and why that run can be no test.
+struct Discard {
+    Feature feature = 0;
+    std::string reason;
+};
+
 struct TaskResult {
     bool crashed = false; ///< The worker died, and the rest is empty.
     std::vector<Candidate> inputs;
@@ -92,6 +98,7 @@ struct TaskResult {
     std::vector<Milestone> milestones;
     std::vector<BasisPath> paths;
     std::uint32_t unfinished = 0; ///< The inputs of a replay that ended before their last call had.
+    std::vector<Discard> discards;
 };
 
 [[nodiscard]] TaskResult perform(const Task& task, Evaluator& evaluator);

@@ -40,8 +40,9 @@ std::string causeOfEarlyEnd(const CommandResult& result) {
     });
     return fmt::format("it ended with status {}, outside any test\n  {}", result.status,
                        blaming != lines.end() ? *blaming
-                       : said != lines.end()  ? *said
-                                              : "something killed it, or a constructor crashed");
+                       : said != lines.end()
+                           ? *said
+                           : "something killed it, or a constructor or destructor crashed or hung");
 }
 
 } // namespace
@@ -55,6 +56,13 @@ std::string runTestProgram(Command command, const Place& place, const std::strin
         result = run(command);
     } catch (const std::system_error& error) {
         throw toolFailure(place, name, error.what());
+    }
+    constexpr std::string_view outside = "FAIL: outside any test, ";
+    if (const auto at = result.output.find(outside); at != std::string::npos) {
+        const std::string_view rest = std::string_view(result.output).substr(at + outside.size());
+        throw InputError(place, fmt::format("in {}, {}", name, rest.substr(0, rest.find('\n'))),
+                         "constructors and destructors run with no test to set their registers "
+                         "and stubs: compile that one as a plain function for the tests");
     }
     if (result.status > 1 || result.output.find(" passed, ") == std::string::npos) {
         throw toolFailure(place, name, causeOfEarlyEnd(result));

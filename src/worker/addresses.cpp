@@ -40,7 +40,7 @@ bool isPartOfAnAddress(Address byte) {
 void refuseAddressBytes(Region read) {
     for (Address byte = read.begin; byte < read.end(); byte += wordSize - byte % wordSize) {
         if (isPartOfAnAddress(byte)) {
-            machine->leave(Ending::Abandoned);
+            machine->discard("it takes an address for data, and addresses differ from run to run");
         }
     }
 }

@@ -109,12 +109,12 @@ void Machine::takeVariadicArgument(unsigned size, bool isFloat, bool isPointer) 
     const std::size_t index =
         program.functions[currentFunction].signature.parameters + variadicTaken;
     if (index >= passed.size()) {
-        leave(Ending::Abandoned);
+        discard("it takes more variadic arguments than a test passes");
     }
     const Type& type = program.types[passed[index].type];
     if (type.size != size || (type.kind == TypeKind::Float) != isFloat ||
         (type.kind == TypeKind::Pointer) != isPointer) {
-        leave(Ending::Abandoned);
+        discard("it takes a variadic argument of another type than the test passes");
     }
     variadicArguments = std::max(variadicArguments, ++variadicTaken);
 }
@@ -149,7 +149,15 @@ void Machine::reject() {
     leave(Ending::Rejected);
 }
 
+void Machine::discard(std::string_view reason) {
+    run_.whyDiscarded = reason;
+    leave(Ending::Abandoned);
+}
+
 void Machine::leave(Ending ending) {
+    if (passes(ending) && isLastCall_ && outside.unheardEvents() != 0) {
+        run_.whyDiscarded = "it never returns, and makes more calls and writes than a test checks";
+    }
     errnoAfter = errno;
     isRunning = false;
     run_.ending = passes(ending) && (!isLastCall_ || outside.unheardEvents() != 0)

@@ -34,6 +34,7 @@ void Machine::fail(const Fault& fault) {
 }
 
 void Machine::failAccess(Address base, Address bad, Address end, std::uint32_t site) {
+    noteFaultAt(base);
     if (base < nullPage) {
         failsInAnyBuild = bad < nullPage && end != bad;
         fail(FaultKind::NullPointer, site);
@@ -59,7 +60,7 @@ void Machine::access(Address base, Region bytes, unsigned mode, bool isScalar, s
         // The C library's own tables may be read. A wild read ends in a signal.
         const bool isErrno = bytes.begin == addressOf(&errno);
         if (bytes.begin < nullPage || base < nullPage || bytes.size > nullPage ||
-            controlArea.holds(bytes.begin) || shadowArea.holds(bytes.begin) ||
+            controlArea.holds(bytes.begin) || shadowArea.holds(bytes.begin) || isInvented(base) ||
             ((mode & JACKDAW_WRITE) != 0 && !isErrno)) {
             failAccess(base, bytes.begin, bytes.end(), site);
         }
@@ -125,7 +126,7 @@ void Machine::compared(std::uint32_t index, std::uint32_t edge, std::uint64_t le
     ++work;
     if (condition.ordersPointers() &&
         !areOrdered(static_cast<Address>(left), static_cast<Address>(right))) {
-        leave(Ending::Abandoned);
+        discard("it orders the addresses of two objects, which differs from build to build");
     }
     if (tracer != nullptr) {
         tracer->compared(index, edge, left, right);
@@ -152,6 +153,11 @@ void Machine::compared(std::uint32_t index, std::uint32_t edge, std::uint64_t le
     if (distance < bounds[other] && run_.approaches.size() < mostApproaches) {
         run_.approaches.push_back({other, distance});
     }
+}
+
+int Machine::resultOfComparison(int difference) {
+    run_.hasUnequalTexts = true;
+    return comparisonSize == 0 ? difference : difference < 0 ? -comparisonSize : comparisonSize;
 }
 
 void Machine::infects(std::uint32_t mutant, double distance) {
@@ -207,7 +213,7 @@ Address Machine::allocate(Address size) {
     }
     const Address block = size <= largest && allocations <= mostBlocks ? heap.allocate(size) : 0;
     if (block == 0) {
-        leave(Ending::Abandoned);
+        discard("it allocates more memory than a test may");
     }
     work += 6 + size / 32;
     return block;

@@ -74,7 +74,7 @@ int compare(std::string_view left, std::string_view right, bool ignoreCase, Addr
     for (std::size_t i = 0; i < length; ++i) {
         if (const int difference = code(left, i) - code(right, i); difference != 0) {
             machine->textGap = (length - i - 1) * 256 + std::abs(difference);
-            return difference;
+            return machine->resultOfComparison(difference);
         }
     }
     return 0;
@@ -87,7 +87,7 @@ int compareTexts(Address left, Address right, Address limit, bool ignoreCase) {
 int printInto(Address to, Address size, const char* format, va_list arguments) {
     const auto text = formatted(format, arguments);
     if (!text) {
-        machine->leave(Ending::Abandoned);
+        machine->discard("the C library cannot print its format");
     }
     if (size != 0) {
         putText(to, text->substr(0, size - 1));
@@ -99,7 +99,7 @@ int printInto(Address to, Address size, const char* format, va_list arguments) {
 int printListInto(Address to, Address size, const char* format, va_list arguments) {
     if (machine->readsInputsVariadics() &&
         checkedText(addressOf(format)).find('%') != std::string_view::npos) {
-        machine->leave(Ending::Abandoned);
+        machine->discard("its format takes arguments that no test passes");
     }
     return printInto(to, size, format, arguments);
 }

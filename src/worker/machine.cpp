@@ -122,6 +122,9 @@ void Machine::prepare(const Input& input) {
     input_ = &input;
     run_.ending = Ending::Returned;
     run_.fault = {};
+    run_.whyDiscarded = {};
+    run_.isAtInventedAddress = run_.hasUnequalTexts = false;
+    inventedAddresses_.clear();
     run_.focus = {};
     run_.approaches.clear();
     run_.infected.clear();
@@ -213,6 +216,12 @@ void Machine::store(const Cell& cell) {
         }
         std::memset(at(base + placed.size), 0, end - placed.size);
         placed.size = end;
+    }
+    if (object.role == Role::Global
+            ? isReadOnly(base)
+            : object.role == Role::Volatile && isReadOnly(addresses_[object.key >> 24U])) {
+        run_.ending = Ending::Abandoned;
+        return;
     }
     if (object.role >= Role::Register) {
         outside.activate(cell.object);

@@ -38,6 +38,7 @@ public:
 
     /// End the run, from inside it.
     [[noreturn]] void leave(Ending ending);
+    [[noreturn]] void discard(std::string_view reason);
     [[noreturn]] void fail(FaultKind kind, std::uint32_t site);
     [[noreturn]] void fail(const Fault& fault);
     [[noreturn]] void failAccess(Address base, Address bad, Address end, std::uint32_t site);
@@ -59,6 +60,15 @@ public:
     [[nodiscard]] bool readsInputsVariadics() const;
     /// Ends a run that takes what the input did not pass.
     void takeVariadicArgument(unsigned size, bool isFloat, bool isPointer);
+
+    /// The unit casts `number` to a pointer.
+    void makePointer(Address number);
+    /// Whether `address` comes from a number that leads to no object of this run.
+    [[nodiscard]] bool isInvented(Address address) const;
+    /// Says where the fault that follows is.
+    void noteFaultAt(Address address);
+    /// What `strcmp` and its kin return for two bytes that lie `difference` apart.
+    int resultOfComparison(int difference);
 
     Address allocate(Address size);
     void release(Address block);
@@ -123,6 +133,7 @@ private:
     std::array<Placed, maxObjects> objects_{};
     std::array<Address, maxObjects> addresses_{};
     std::vector<std::uint32_t> largeObjects_; ///< In the order of their places.
+    std::vector<Address> inventedAddresses_;  ///< The latest few.
     std::uint32_t placedCount_ = 0;
     bool usesResults_ = false;
     bool isLastCall_ = false;

@@ -81,6 +81,10 @@ inline bool isUnset(Address address) {
            *at(address) == unsetByte;
 }
 
+inline bool isReadOnly(Address address) {
+    return allMemory.holds(address) && (shadowOf(address) & shade::constant) != 0;
+}
+
 /// How many bytes from `address`, up to `limit`, belong to one object.
 [[nodiscard]] Address validExtent(Address address, Address limit);
 

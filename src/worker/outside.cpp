@@ -116,7 +116,10 @@ void Outside::startRound() {
         // A timer ends such a test, so all before the loop must be over long before it does.
         constexpr std::uint32_t mostFuel = 20'000;
         const bool isSoon = machine_.fuelLimit - std::max(fuelLeft(), 0) <= mostFuel;
-        machine_.leave(isSoon ? Ending::Spins : Ending::Abandoned);
+        if (!isSoon) {
+            machine_.discard("it runs too long before its endless loop");
+        }
+        machine_.leave(Ending::Spins);
     }
     machine_.spend(1);
 }
@@ -170,7 +173,7 @@ void Outside::storeWrites(std::uint32_t function, std::uint32_t call, const Addr
         // A real callee would not write past its buffer, so that is no fault of the unit.
         const Address to = *at<Address>(arguments[object.parameter]);
         if (validExtent(to, bytes.size) < bytes.size || (shadowOf(to) & shade::constant) != 0) {
-            machine_.leave(Ending::Abandoned);
+            machine_.discard("a stub would write outside the buffer that it was given");
         }
         machine_.access(to, {to, bytes.size}, JACKDAW_WRITE, false, none);
         std::memcpy(at(to), at(bytes.begin), bytes.size);

@@ -32,6 +32,8 @@ public:
     /// Whether the run's events are the calls of watched functions, and the first few within each.
     [[nodiscard]] bool isWatching() const;
 
+    [[nodiscard]] bool isKnownMemory(Address address) const;
+
     /// Returns the address that the volatile access is to use.
     Address accessDevice(Address base, Region bytes, unsigned mode, std::uint32_t site);
 
@@ -103,7 +105,6 @@ private:
     Address translate(Address address);
     void playRead(Address base, Address named, Region real, std::uint32_t site);
     void recordWrite();
-    [[nodiscard]] bool isKnownMemory(Address address) const;
 
     Machine& machine_;
     bool isUsed_ = false;

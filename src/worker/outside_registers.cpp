@@ -23,7 +23,7 @@ Address Outside::translate(Address address) {
     const auto index = static_cast<Address>(std::ranges::find(pages_, page) - pages_.begin());
     if (index == pages_.size()) {
         if ((index + 2) * pageSize > deviceArea.size) {
-            machine_.leave(Ending::Abandoned);
+            machine_.discard("it uses more pages of registers than a test may");
         }
         pages_.push_back(page);
     }
@@ -43,7 +43,11 @@ Address Outside::accessDevice(Address base, Region bytes, unsigned mode, std::ui
     const bool isFixed = !allMemory.holds(bytes.begin) && bytes.size <= pageSize &&
                          isFixedAddress(program, bytes.begin);
     if (!isFixed && bytes.begin >= lowestRegister && !isKnownMemory(bytes.begin)) {
-        machine_.leave(Ending::Abandoned); // The target may well have a register there.
+        machine_.discard("it uses a register at an address that the code does not name");
+    }
+    if (isReadOnly(bytes.begin)) {
+        machine_.access(base, bytes, mode, true, site); // No test could store a script's values.
+        return bytes.begin;
     }
     if (!isFixed) {
         machine_.access(base, bytes, mode & JACKDAW_READ, true, site);

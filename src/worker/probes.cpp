@@ -63,7 +63,8 @@ void jackdaw_callee(Address function, unsigned site) {
 void jackdaw_subtracted(Address left, Address right) {
     // The distance between two objects differs from build to build.
     if (right == 0 ? allMemory.holds(left) : left == 0 || lieApart(left, right)) {
-        machine->leave(Ending::Abandoned);
+        machine->discard(
+            "it subtracts the addresses of two objects, which differs from build to build");
     }
 }
 
@@ -81,8 +82,13 @@ void jackdaw_leapt(Address from, Address to, unsigned site) {
 
 void jackdaw_taken_apart(Address number) {
     if (isAnAddress(number)) {
-        machine->leave(Ending::Abandoned);
+        machine->discard("it takes an address for data, and addresses differ from run to run");
     }
+}
+
+int jackdaw_made_pointer(Address number) {
+    machine->makePointer(number);
+    return 0;
 }
 
 int jackdaw_round(unsigned /*site*/) {

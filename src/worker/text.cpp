@@ -37,7 +37,7 @@ const char* checkConversion(const char* rest, va_list& arguments) {
             break;
         }
         if (number > widest) {
-            machine->leave(Ending::Abandoned);
+            machine->discard("it prints a field that is wider than a test may");
         }
         precision = isPrecision && number >= 0 ? number : precision;
     }
@@ -48,7 +48,7 @@ const char* checkConversion(const char* rest, va_list& arguments) {
         }
         checkedText(text, static_cast<Address>(precision));
     } else if (*rest == '\0' || *rest == 'n' || *rest == '$') {
-        machine->leave(Ending::Abandoned);
+        machine->discard("its format has a conversion that Jackdaw does not model");
     } else if (std::strchr("aAeEfFgG", *rest) != nullptr) {
         machine->work += 150;
         longs == 2 ? skip<long double>(arguments) : skip<double>(arguments);
@@ -82,7 +82,7 @@ std::optional<std::string_view> formatted(const char* format, va_list arguments)
     const std::string_view text = checkedText(addressOf(format));
     // A format from the input would take arguments that nobody passed.
     if (isAmongInputObjects(addressOf(format)) && text.find('%') != std::string_view::npos) {
-        machine->leave(Ending::Abandoned);
+        machine->discard("its format takes arguments that no test passes");
     }
     va_list copy;
     va_copy(copy, arguments);
@@ -97,7 +97,7 @@ std::optional<std::string_view> formatted(const char* format, va_list arguments)
         return std::nullopt;
     }
     if (static_cast<std::size_t>(length) >= buffer.size()) {
-        machine->leave(Ending::Abandoned);
+        machine->discard("it prints a longer text than a test may");
     }
     machine->work += 30 + length;
     return std::string_view(buffer.data(), static_cast<std::size_t>(length));

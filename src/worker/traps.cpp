@@ -19,6 +19,9 @@ struct CheckedPlace {
 [[noreturn]] void failAt(FaultKind kind, const CheckedPlace& place, Address operand) {
     // Arithmetic that wraps a pointer around counts against the object that it started in.
     const std::uint32_t object = kind == FaultKind::OutOfBounds ? machine->objectAt(operand) : none;
+    if (kind == FaultKind::OutOfBounds) {
+        machine->noteFaultAt(operand);
+    }
     const std::vector<Function>& functions = machine->program.functions;
     machine->work += functions.size() / 4;
     for (std::uint32_t index = 0; index < functions.size(); ++index) {
@@ -51,6 +54,9 @@ void onSignal(int number, siginfo_t* details, void* /*context*/) {
         kind = address < 0x10000                                         ? FaultKind::NullPointer
                : Region{stackArea.begin - nearby, nearby}.holds(address) ? FaultKind::StackOverflow
                                                                          : FaultKind::Crash;
+    }
+    if (number == SIGSEGV && kind == FaultKind::Crash) {
+        machine->noteFaultAt(address);
     }
     machine->work += 1000;
     machine->failsInAnyBuild = kind == FaultKind::NullPointer;

@@ -1,5 +1,6 @@
 """No test rests on an address or on the state of the machine, and no tool's trouble costs a test."""
 
+import re
 import shutil
 
 from harness import *
@@ -181,3 +182,78 @@ def check_two_large_structs_are_kept():
     edit("u.c", "int flip", "/* Moved. */\nint flip")
     sh("jackdaw check suite")
     require(goals("mutation", "covered") == killed > 0, "the kept inputs no longer kill")
+
+
+def open_notes() -> str:
+    return "\n".join(goal["note"] for unit in units() for goal in unit["uncovered"])
+
+
+def check_a_constructor_that_spins_is_refused():
+    write("u.c", "#define R (*(volatile unsigned *)0x40021000)\nint ready;\n"
+                 "__attribute__((constructor)) static void init(void) { R |= 1; while (!(R & 2)); ready = 1; }\n"
+                 "int f(int x) { return ready ? x : 0; }")
+    database(f"{ARM} -c u.c")
+    require("constructor or destructor hangs" in gen("-p . --goals branch", expect=2), "the cause is not named")
+
+
+def check_no_hook_hangs_a_kept_suite():
+    write("u.c", CLAMP)
+    gen("u.c --goals branch")
+    for hook in ("constructor", "destructor"):
+        write("u.c", CLAMP + f"\n__attribute__(({hook})) static void hook(void) {{ for (;;); }}")
+        require("destructor hangs" in sh("make -s -C suite test", expect=2)[1], f"make does not name the {hook}")
+    require("destructor hangs" in sh("jackdaw check suite", expect=2)[1], "check does not name the cause")
+
+
+def check_a_volatile_constant_is_never_scripted():
+    write("u.c", """
+#define CFGR (*(volatile unsigned *)0x40021004)
+volatile const unsigned char shifts[4] = { 0, 0, 1, 2 };
+static volatile const struct { int low, high; } limits = { 1, 5 };
+unsigned speed;
+void update(void) { speed = 8000000; speed >>= shifts[CFGR & 3]; }
+static int twice(const volatile int *p) { return *p + *p; }
+int over(int x) { if (x > limits.high + limits.high) return twice(&limits.low); return 0; }""")
+    database(f"{ARM} -c u.c")
+    finds("-p .")
+    require(goals("branch", "covered") == 2, "a branch is open")
+    passes()
+
+
+def check_the_result_of_a_comparison_of_texts():
+    write("u.c", '#include <string.h>\nint cmp(const char *a) { return strcmp(a, "abc"); }\n'
+                 'int two(const char *a, int b) { int r = memcmp(a, "xy", 2); if (r) return r; return b; }')
+    database(f"{ARM} -c u.c")
+    for arguments in ("-p .", "u.c"):
+        shutil.rmtree("suite", ignore_errors=True)
+        covers_all(arguments, 2)
+        require('cmp("abc")' in test_text(), "equal texts have no test")
+
+
+def check_a_discarded_run_gives_its_reason():
+    write("u.c", NODE + "int hash(void) { return ((uintptr_t)&cell >> 4) % 1021; }\n"
+                        'int far(void) { static char a[] = "a"; return strcmp(a, "z"); }')
+    gen("u.c --goals branch")
+    require("takes an address for data" in open_notes(), f"the notes are: {open_notes()}")
+    require("every input" not in open_notes(), f"the notes are: {open_notes()}")
+
+
+def check_an_address_given_as_a_number():
+    write("u.c", """
+#include <stdint.h>
+#include <string.h>
+void flash_read(uintptr_t address, uint8_t *to, size_t size)
+{
+    for (size_t i = 0; i < size; i++, address++)
+        to[i] = *(uint8_t *)address;
+}
+void flash_write(uintptr_t address, uint8_t byte) { *(uint8_t *)address = byte; }
+uint8_t first_of(uint32_t page) { return *(uint8_t *)(uintptr_t)(0x08000000 + page * 2048); }
+void serial_number(uint8_t to[4]) { memcpy(to, (void *)0x1FFF7A10, 4); }""")
+    database(f"{ARM} -c u.c")
+    for arguments in ("-p .", "u.c"):
+        shutil.rmtree("suite", ignore_errors=True)
+        finds(arguments + " --goals branch")
+        require(re.search(r"flash_read\(.*, 0\);", test_text()), "size 0 has no test")
+        require("given as a number" in open_notes(), f"the notes are: {open_notes()}")
+        passes()

@@ -91,6 +91,7 @@ public:
             result_.notes.push_back(replayer.shortfall());
         }
         result_.closest = campaign_.closest();
+        result_.discards = campaign_.discards();
         result_.executions += workers_->executions();
         for (const std::uint32_t function : unit_.targets) {
             if (campaign_.crashesWorkers(function)) {

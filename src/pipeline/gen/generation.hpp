@@ -29,7 +29,8 @@ struct Generated {
     std::vector<search::BasisPath> paths; ///< Each counts only if a test has its input.
     std::map<Feature, search::Sighting> closest;
     std::map<Feature, std::string>
-        rejections;              ///< Why the tests that showed a feature were unsound.
+        rejections;                          ///< Why the tests that showed a feature were unsound.
+    std::map<Feature, std::string> discards; ///< Why runs that took an edge made no test.
     Pins pins;                   ///< Today's values of the constants that the tests name.
     std::set<Feature> unchecked; ///< Shown only by tests that --time left no room to replay.
     solver::Solution solution;

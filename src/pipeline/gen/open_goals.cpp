@@ -172,11 +172,26 @@ std::string impossibleRows(const Decision& decision, const std::vector<Feature>&
                        fmt::join(rows, ", "), edges.size() > rows.size() ? " and more" : "");
 }
 
+/// Empty unless the search showed `feature` in a run that was then set aside.
+std::string whySetAside(const Generated& generated, Feature feature) {
+    if (const auto found = generated.rejections.find(feature);
+        found != generated.rejections.end()) {
+        return "the search reached it, but that test failed its replay: " + found->second;
+    }
+    const auto found = generated.discards.find(feature);
+    return found != generated.discards.end()
+               ? "the search reached it, but discarded that run: " + found->second
+               : "";
+}
+
 std::string whyNotCalled(const Program& program, const Generated& generated, std::uint32_t index) {
     const Function& function = program.functions[index];
+    const std::string setAside =
+        whySetAside(generated, program.conditions[function.entry].firstEdge);
     const auto fault = std::ranges::find(generated.findings, index,
                                          [](const Finding& any) { return any.input.target(); });
     return !function.skipped.empty() ? "no test can call it: " + function.skipped
+           : !setAside.empty() && !spansLinkerSymbols(program, function) ? setAside
            : fault != generated.findings.end()
                ? fmt::format("every input that was tried fails, as with {} at line {}",
                              nameOf(fault->fault.kind), fault->fault.line)
@@ -245,10 +260,9 @@ std::string whyOpen(const Unit& unit, const Generated& generated, const Goal& go
     Feature nearest = 0;
     for (const std::vector<Feature>& way : goal.ways) {
         for (const Feature feature : way) {
-            if (const auto rejected = generated.rejections.find(feature);
-                !shown[feature] && rejected != generated.rejections.end()) {
-                return "the search reached it, but that test failed its replay: " +
-                       rejected->second;
+            if (std::string reason = whySetAside(generated, feature);
+                !shown[feature] && !reason.empty()) {
+                return reason;
             }
             const auto seen = generated.closest.find(feature);
             if (!shown[feature] && !generated.solution.proofs.contains(feature) &&
