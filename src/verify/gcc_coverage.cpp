@@ -36,6 +36,12 @@ bool mayRunCompilerBoundCode(const Program& program, const TestCase& test) {
     });
 }
 
+bool hasAssume(const Program& program, const TestCase& test) {
+    return std::ranges::any_of(test.input.calls, [&](const Call& call) {
+        return program.functions[call.function].rules.assume != none;
+    });
+}
+
 /// What each test covers, by its name.
 std::map<std::string, Covered>
 coveredUnder(const std::string& compiler, const emit::SuiteUnit& unit, const Program& program,
@@ -67,8 +73,11 @@ std::string rejectWhereGccCoversLess(const emit::SuiteUnit& unit, const Program&
     std::vector<std::size_t> doubtful;
     std::vector<emit::TestText> passing(tests.size());
     for (std::size_t index = 0; index < tests.size() && !program.hasSteps(); ++index) {
-        if (TestCase test = tests[index]; mayRunCompilerBoundCode(program, test) &&
-                                          dropFailedChecks(test, texts[index], verdicts[index])) {
+        const bool mayHaveMissedAScript =
+            tests[index].usesRegisters && !verdicts[index].failedChecks.empty();
+        if (TestCase test = tests[index];
+            (mayHaveMissedAScript || mayRunCompilerBoundCode(program, test)) &&
+            dropFailedChecks(test, texts[index], verdicts[index])) {
             doubtful.push_back(index);
             passing[index] = emit::textOf(program, test);
         }
@@ -81,8 +90,14 @@ std::string rejectWhereGccCoversLess(const emit::SuiteUnit& unit, const Program&
             coveredUnder("gcc", unit, program, helpers, passing, doubtful, usesRegisters);
         std::erase_if(doubtful, [&](std::size_t index) {
             const TestCase& test = tests[index];
-            return std::ranges::includes(underGcc[test.name],
-                                         coveredBy(program, test.features, test.marks));
+            if (std::ranges::includes(underGcc[test.name],
+                                      coveredBy(program, test.features, test.marks))) {
+                return true;
+            }
+            if (!hasAssume(program, test)) {
+                verdicts[index].rejection = "it takes other branches under gcc than in the search";
+            }
+            return !hasAssume(program, test);
         });
         // The search also counts what an `assume` runs, so only a like build can show a difference.
         for (const auto& [name, underClang] :

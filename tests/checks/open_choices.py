@@ -138,3 +138,13 @@ int main(void) { struct ts s = { 0xFFFFFFFFFF }; order(); width(s); heap(); jump
     mutants = json.loads(Path("out/mutation.json").read_text())["files"]["u.c"]["mutants"]
     found = [(mutant["location"]["start"]["line"], mutant["replacement"]) for mutant in mutants if mutant["status"] == "Ignored"]
     require([line for line, _ in found] == [9], f"equivalent: {found}")
+
+
+def check_a_branch_counts_only_if_the_build_takes_the_scripted_value():
+    write("u.h", "struct pair { unsigned char lo; unsigned short hi; };\nextern volatile struct pair port;\n"
+                 "static inline int upper(struct pair both) { return both.hi; }")
+    write("u.c", '#include "u.h"\nint f(int b) { port.hi = 1; if (upper(port) == 0 || b < 8) return 3; return 4; }')
+    gen("u.c --goals branch")
+    claimed = goals("branch", "covered")
+    sh("jackdaw check suite")
+    require(goals("branch", "covered") == claimed > 0, f"gen claims {claimed} branches, which check does not measure")
