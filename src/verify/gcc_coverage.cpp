@@ -36,6 +36,10 @@ bool mayRunCompilerBoundCode(const Program& program, const TestCase& test) {
     });
 }
 
+bool mayHaveMissedAScript(const TestCase& test, const Verdict& verdict) {
+    return test.usesRegisters && !verdict.failedChecks.empty();
+}
+
 bool hasAssume(const Program& program, const TestCase& test) {
     return std::ranges::any_of(test.input.calls, [&](const Call& call) {
         return program.functions[call.function].rules.assume != none;
@@ -73,11 +77,9 @@ std::string rejectWhereGccCoversLess(const emit::SuiteUnit& unit, const Program&
     std::vector<std::size_t> doubtful;
     std::vector<emit::TestText> passing(tests.size());
     for (std::size_t index = 0; index < tests.size() && !program.hasSteps(); ++index) {
-        const bool mayHaveMissedAScript =
-            tests[index].usesRegisters && !verdicts[index].failedChecks.empty();
-        if (TestCase test = tests[index];
-            (mayHaveMissedAScript || mayRunCompilerBoundCode(program, test)) &&
-            dropFailedChecks(test, texts[index], verdicts[index])) {
+        if (TestCase test = tests[index]; (mayHaveMissedAScript(test, verdicts[index]) ||
+                                           mayRunCompilerBoundCode(program, test)) &&
+                                          dropFailedChecks(test, texts[index], verdicts[index])) {
             doubtful.push_back(index);
             passing[index] = emit::textOf(program, test);
         }
@@ -88,25 +90,23 @@ std::string rejectWhereGccCoversLess(const emit::SuiteUnit& unit, const Program&
     try {
         auto underGcc =
             coveredUnder("gcc", unit, program, helpers, passing, doubtful, usesRegisters);
+        const auto isAsClaimed = [&](const Covered& covered, const TestCase& test) {
+            return std::ranges::includes(covered, coveredBy(program, test.features, test.marks));
+        };
         std::erase_if(doubtful, [&](std::size_t index) {
-            const TestCase& test = tests[index];
-            if (std::ranges::includes(underGcc[test.name],
-                                      coveredBy(program, test.features, test.marks))) {
-                return true;
-            }
-            if (!hasAssume(program, test)) {
-                verdicts[index].rejection = "it takes other branches under gcc than in the search";
-            }
-            return !hasAssume(program, test);
+            return !mayHaveMissedAScript(tests[index], verdicts[index]) &&
+                   isAsClaimed(underGcc[tests[index].name], tests[index]);
         });
-        // The search also counts what an `assume` runs, so only a like build can show a difference.
-        for (const auto& [name, underClang] :
-             doubtful.empty() ? std::map<std::string, Covered>{}
-                              : coveredUnder(clangProgram, unit, program, helpers, passing,
-                                             doubtful, usesRegisters)) {
-            if (!std::ranges::includes(underGcc[name], underClang)) {
-                verdicts[std::ranges::find(tests, name, &TestCase::name) - tests.begin()]
-                    .rejection = "it takes other branches under gcc than under clang";
+        auto underClang = doubtful.empty() ? std::map<std::string, Covered>{}
+                                           : coveredUnder(clangProgram, unit, program, helpers,
+                                                          passing, doubtful, usesRegisters);
+        for (const std::size_t index : doubtful) {
+            const TestCase& test = tests[index];
+            // The search also counts what an `assume` runs, which no test does.
+            if (!hasAssume(program, test) && !isAsClaimed(underClang[test.name], test)) {
+                verdicts[index].rejection = "it takes other branches than in the search";
+            } else if (!std::ranges::includes(underGcc[test.name], underClang[test.name])) {
+                verdicts[index].rejection = "it takes other branches under gcc than under clang";
             }
         }
     } catch (const InputError&) {
