@@ -147,7 +147,7 @@ void jackdaw_map_registers(unsigned long first, unsigned long end) {
 }
 
 /* `mov $stub, %eax; jmp *%eax` reaches any address. */
-void jackdaw_place_function(unsigned long address, void* stub) {
+static void place_jump(unsigned long address, void* stub) {
     unsigned char jump[12] = {sizeof stub == 8 ? 0x48 : 0x90, 0xB8};
     unsigned long page;
     memcpy(jump + 2, &stub, sizeof stub);
@@ -157,6 +157,20 @@ void jackdaw_place_function(unsigned long address, void* stub) {
         mprotect((void*)page, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC);
     }
     jackdaw_copy((void*)address, jump, sizeof jump);
+}
+
+void jackdaw_place_function(unsigned long address, void* stub) {
+#if defined __i386__ && defined __clang__ && defined __OPTIMIZE__
+    /* Clang makes a relative call of it, which is off by the address that the program lies at. */
+    extern char __executable_start[];
+    const unsigned long moved = address + (unsigned long)__executable_start;
+    static unsigned long own_page;
+    if (moved / PAGE == own_page || !jackdaw_readable((jackdaw_address)moved, 1)) {
+        own_page = moved / PAGE;
+        place_jump(moved, stub);
+    }
+#endif
+    place_jump(address, stub);
 }
 
 #include "jackdaw_heap.c"

@@ -92,3 +92,10 @@ void idle(void) { int spins = 0; while (spins >= 0) {} }""")
     database(f"{ARM} -c u.c")
     gen("-p .")
     passes_optimised()
+
+
+def check_an_optimised_call_of_a_fixed_address_reaches_its_stub():
+    write("u.c", "typedef int (*rom_t)(int);\nint f(int v) { return ((rom_t)0x1FFF1FF1)(v) + ((rom_t)0x1FFF1F01)(v); }")
+    database(f"{ARM} -c u.c")
+    gen("-p . --goals branch")
+    passes("test CC=clang-19 EXTRA_CFLAGS=-O2")
