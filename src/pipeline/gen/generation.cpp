@@ -134,7 +134,7 @@ private:
 
     /// What one replay of `tests` will take, judging by the search build.
     [[nodiscard]] double replaySeconds(double tests) const {
-        return (0.5 * buildSeconds_ + verify::secondsToReplay(tests, unit_.linked.size())) /
+        return (1.3 * buildSeconds_ + verify::secondsToReplay(tests, unit_.linked.size())) /
                std::min(jobs_, 2U);
     }
 
