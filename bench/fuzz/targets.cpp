@@ -88,7 +88,7 @@ void readLogs(std::string_view bytes) {
     }
 }
 
-/// `void step(struct pump *pump, double rate)`, which the seed of kept.json tests.
+/// `void step(struct pump *pump, double rate)`, which the seeds of kept files test.
 Program pumpProgram() {
     Program program;
     program.types = {
