@@ -227,22 +227,23 @@ static int await_test(pid_t child, int* status) {
 static int passes(const struct jackdaw_test* test) {
     int status = 0;
     const char* refusal;
-    /* A test that calls exit(0) must not pass on the checks that it skipped. */
-    int* has_ended = mmap(NULL, PAGE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    pid_t child = has_ended == MAP_FAILED ? -1 : fork();
+    /* A test that calls exit(0) must not pass on the checks that it skipped. One that comes to its
+     * end moves this file's offset: `jackdaw mutate` cannot fork a process that shares more. */
+    const int ended = (int)syscall(SYS_memfd_create, "ended", 0);
+    pid_t child = ended < 0 ? -1 : fork();
     int is_complete, hangs;
     if (child == 0) {
         enter_test();
         status = jackdaw_run(test) ? CHECKS_FAILED : 0;
-        *has_ended = 1;
+        lseek(ended, 1, SEEK_SET);
         exit(status); /* Through exit, so that coverage is written. */
     }
     if (child < 0 || !await_test(child, &status)) {
         printf("FAIL %s: cannot run: %s\n", test->name, strerror(errno));
         return 0;
     }
-    is_complete = *has_ended;
-    munmap(has_ended, PAGE);
+    is_complete = lseek(ended, 0, SEEK_CUR) == 1;
+    close(ended);
     refusal = take_refusal();
     hangs = WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM);
     if (hangs && is_complete)
