@@ -103,7 +103,8 @@ Sighting Explorer::attempt(Draft& draft, bool mustRepair) {
 void Explorer::noteDiscard(const Run& run) {
     // Most discarded runs are like the one before.
     constexpr std::uint64_t sampled = 32;
-    if (run.whyDiscarded.empty() || (++discardedRuns_ > sampled && discardedRuns_ % sampled != 0)) {
+    discardedRuns_ += run.whyDiscarded.empty() ? 0 : 1;
+    if (run.whyDiscarded.empty() || (discardedRuns_ > sampled && discardedRuns_ % sampled != 0)) {
         return;
     }
     for (const Feature edge : evaluator.edges()) {
